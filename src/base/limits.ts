@@ -1,0 +1,13 @@
+const MIB = 1024 * 1024;
+
+/** Fixed limits. `docs/limits.md` states them, beside those that the config can change. */
+export const LIMITS = {
+  /** After decompression. */
+  pageBytes: 20 * MIB,
+  /** After decompression; the figure is the sitemap protocol's own. */
+  sitemapBytes: 50 * MIB,
+  sitemapsPerSource: 2000,
+  nestingDepth: 512,
+  redirects: 10,
+  urlLength: 2048,
+} as const;
