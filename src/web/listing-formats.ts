@@ -1,0 +1,135 @@
+import { Parser } from 'htmlparser2';
+import { LIMITS } from '../base/limits.ts';
+import { requestUrl } from '../base/url.ts';
+
+export interface Listing {
+  pages: { url: string; modified?: number }[];
+  /** Further listings that this one names. */
+  listings: string[];
+  /** Why it could be read only in part. */
+  problem?: string;
+}
+
+interface XmlFormat {
+  entry: string;
+  link: string;
+  dates: string[];
+}
+
+/** By root element. */
+const XML_FORMATS = new Map<string, XmlFormat>([
+  ['urlset', { entry: 'url', link: 'loc', dates: ['lastmod'] }],
+  ['sitemapindex', { entry: 'sitemap', link: 'loc', dates: [] }],
+  ['feed', { entry: 'entry', link: 'link', dates: ['updated', 'published'] }],
+  ['rss', { entry: 'item', link: 'link', dates: ['atom:updated', 'dc:date', 'pubdate'] }],
+  ['rdf', { entry: 'item', link: 'link', dates: ['dc:date'] }],
+]);
+const W3C_DATE = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:?\d\d)?)?$/i;
+const RFC822_DATE = /^(\w{3}, )?\d\d? \w{3} \d{2,4} [\d:]+ ([A-Z]{1,3}|[+-]\d{4})$/;
+const MARKDOWN_LINK = /\]\(<?((?:[^\s<>()]|\([^\s<>()]{0,200}\)){1,2048})>?[\s)]/g;
+const BARE_URL = /^https?:\/\/\S+$/i;
+
+/** `Date.parse` alone would read a time with no zone as local, and almost any text as some date. */
+function parseDate(text = ''): number | undefined {
+  const [, day, time = '00:00', zone = 'Z'] = W3C_DATE.exec(text) ?? [];
+  if (!day && !RFC822_DATE.test(text)) return undefined;
+  return Date.parse(day ? `${day}T${time}${zone}` : text) || undefined;
+}
+
+function resolve(link: string | undefined, base: string): string | undefined {
+  return link && link.length <= LIMITS.urlLength && !/[\n\uFFFD]/.test(link) ? requestUrl(link, base) : undefined;
+}
+
+/** Thrown from a handler, to spare the parser the rest. */
+class Stop extends Error {}
+
+function parseXml(text: string, address: string): Listing | undefined {
+  const listing: Listing = { pages: [], listings: [] };
+  const open: { name: string; base: string }[] = [];
+  let format: XmlFormat | undefined;
+  let prefix = '';
+  /** The open entry's depth, and the text of its children. Deeper elements, such as an image's `loc`, are not its own. */
+  let entry: { depth: number; fields: Map<string, string> } | undefined;
+  let content = '';
+  let unreadable = 0;
+  let complete = false;
+
+  function closeEntry({ link, dates }: XmlFormat, fields: Map<string, string>, base: string): void {
+    const url = resolve(fields.get(link) || fields.get('guid'), base);
+    const modified = dates.map((name) => parseDate(fields.get(name))).find(Boolean);
+    // An item of a feed need not have a page.
+    if (!url) unreadable += Number(link === 'loc');
+    else if (open[0]?.name === 'sitemapindex') listing.listings.push(url);
+    else listing.pages.push({ url, modified });
+  }
+
+  const parser = new Parser(
+    {
+      onopentag(tag, attributes): void {
+        if (!format) prefix = tag.slice(0, tag.indexOf(':') + 1);
+        const name = tag.startsWith(prefix) ? tag.slice(prefix.length) : tag;
+        format ??= XML_FORMATS.get(name);
+        if (!format) throw new Stop();
+        if (open.length >= LIMITS.nestingDepth) {
+          throw new Stop(`it nests deeper than the limit of ${LIMITS.nestingDepth}`);
+        }
+        const outer = open.at(-1)?.base ?? address;
+        const base = resolve(attributes['xml:base'], outer) ?? outer;
+        open.push({ name, base });
+        content = '';
+        if (!entry && name === format.entry) entry = { depth: open.length, fields: new Map() };
+        else if (name === format.entry || (!entry && name === 'loc')) unreadable++;
+        else if (entry?.depth === open.length - 1 && name === 'link' && !entry.fields.get(name)) {
+          const { href, rel = 'alternate' } = attributes;
+          if (rel === 'alternate') entry.fields.set(name, resolve(href, base) ?? '');
+        }
+      },
+      ontext(part): void {
+        content += part;
+      },
+      onclosetag(tag, implied): void {
+        const depth = open.length;
+        const { name = tag, base = address } = open.pop() ?? {};
+        if (depth === 1) complete = !implied || (parser.endIndex < text.length && text[parser.endIndex - 1] === '/');
+        else if (format && entry?.depth === depth) {
+          closeEntry(format, entry.fields, base);
+          entry = undefined;
+        } else if (entry?.depth === depth - 1 && !implied) {
+          const value = content.trim();
+          if (name === 'loc' && entry.fields.has(name)) unreadable++;
+          if (!entry.fields.get(name) && (name !== 'guid' || BARE_URL.test(value))) entry.fields.set(name, value);
+        }
+      },
+    },
+    { xmlMode: true, lowerCaseTags: true },
+  );
+  try {
+    parser.end(text);
+  } catch (error) {
+    if (!(error instanceof Stop)) throw error;
+    listing.problem = error.message;
+  }
+  if (!complete) listing.problem ??= 'it is cut short';
+  if (unreadable) listing.problem ??= `${unreadable} of its entries cannot be read`;
+  return format && listing;
+}
+
+/** A sitemap of one address a line, or an `llms.txt`, which may name others for the parts of a site. */
+function parseText(text: string, address: string): Listing | undefined {
+  const lines = text.split(/[\r\n]+/).map((line) => line.trim());
+  const marked = Array.from(text.matchAll(MARKDOWN_LINK), ([, link = '']) => link);
+  const links = [...marked, ...lines.filter((line) => BARE_URL.test(line))];
+  if (!links.length && !text.startsWith('# ')) return undefined;
+  const urls = links.flatMap((link) => (link.startsWith('#') ? [] : (resolve(link, address) ?? [])));
+  return {
+    // `llms-full.txt` repeats the whole site in one file.
+    pages: urls.filter((url) => !/\/llms(-full)?\.txt$/.test(url)).map((url) => ({ url })),
+    listings: urls.filter((url) => url.endsWith('/llms.txt') && url.startsWith(new URL('.', address).href)),
+  };
+}
+
+/** Goes by the text alone, since names and content types mislead. Nothing if it is not a listing. */
+export function parseListing(text: string, address: string): Listing | undefined {
+  const trimmed = text.trim();
+  return trimmed.startsWith('<') ? parseXml(trimmed, address) : parseText(trimmed, address);
+}
