@@ -1,0 +1,42 @@
+import { metadataTags, vectorBytes } from '../encoding.ts';
+import type { Filter } from '../store.ts';
+import type { Parameter } from './database.ts';
+
+/** SQL that selects `chunk` and `score`, then its parameters. */
+export type Search = [sql: string, ...parameters: Parameter[]];
+
+/** A longer query costs time with every word, and ranks no better. */
+const MAX_WORDS = 64;
+
+export function nearestSearch(vector: Float32Array, filter: Filter, limit: number): Search {
+  const scores = 'SELECT row, 1 - coalesce(vector_distance_cos(vector, ?), 1) AS score FROM vectors';
+  return best(scores, vectorBytes(vector), filter, limit);
+}
+
+export function keywordSearch(query: string, filter: Filter, limit: number): Search {
+  const words = [...new Set(query.toLowerCase().match(/[\p{L}\p{N}\p{M}]+/gu))].slice(0, MAX_WORDS);
+  // Quoted, a word such as NOT or NEAR is no operator. An empty phrase matches nothing.
+  const expression = `"${words.join('" OR "')}"`;
+  return best('SELECT rowid AS row, -bm25(words) AS score FROM words WHERE words MATCH ?', expression, filter, limit);
+}
+
+/** Ranks row numbers first, so that only the winners' text is read. */
+function best(scores: string, subject: Parameter, filter: Filter, limit: number): Search {
+  const tests = conditions(filter);
+  const where = tests.length ? `CROSS JOIN chunks USING (row) WHERE ${tests.map(([sql]) => sql).join(' AND ')}` : '';
+  return [
+    `SELECT chunk, score FROM (SELECT row, score FROM (${scores}) ${where} ORDER BY score DESC LIMIT ?)
+     CROSS JOIN chunks USING (row) ORDER BY score DESC, id`,
+    subject,
+    ...tests.map(([, value]) => value),
+    limit,
+  ];
+}
+
+function conditions({ sources, lang, metadata = {} }: Filter): [sql: string, value: string][] {
+  const has = (list: string, tag: string): [string, string] => [`? IN (SELECT value FROM json_each(${list}))`, tag];
+  const tests = metadataTags(metadata).map((tag) => has('metadata', tag));
+  if (lang) tests.push(has('lang_tags', lang.toLowerCase()));
+  if (sources?.length) tests.push(['source IN (SELECT value FROM json_each(?))', JSON.stringify(sources)]);
+  return tests;
+}

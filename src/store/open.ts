@@ -1,0 +1,25 @@
+import type { Environment, StoreConfig } from '../config/types.ts';
+import { weaviateSettings } from './settings.ts';
+import type { Store } from './store.ts';
+
+export interface StoreOptions {
+  env: Environment;
+  /** Where the local store keeps its file; `:memory:` for one that is thrown away. */
+  folder: string;
+}
+
+/** Refuses settings that cannot work, without touching the network. */
+export function checkStoreSettings(config: StoreConfig, env: Environment): void {
+  if (config.provider === 'weaviate') weaviateSettings(config, env);
+}
+
+/** Connects, and refuses a store that is not ours to write. Nothing is created until the first write. */
+export async function openStore(config: StoreConfig, { env, folder }: StoreOptions): Promise<Store> {
+  if (config.provider === 'weaviate') {
+    const { WeaviateStore } = await import('./weaviate/store.ts');
+    return WeaviateStore.open(weaviateSettings(config, env));
+  }
+  if (config.provider === 'pinecone') throw new Error('The Pinecone store is not written yet.');
+  const { LocalStore } = await import('./local/store.ts');
+  return LocalStore.open(folder);
+}

@@ -1,0 +1,124 @@
+import { batches } from '../../base/collections.ts';
+import { FreshcorpusError } from '../../base/errors.ts';
+import { checkFormat, notOurs } from '../errors.ts';
+import type { WeaviateSettings } from '../settings.ts';
+import { Connection } from './connection.ts';
+import { type Entry, oneOf, type Replies, type Result, type SearchRequest, type Where } from './protocol.ts';
+import { type Definition, definition, FORMAT, formatOf, isGuessed } from './schema.ts';
+
+/** Objects in one call: well under Weaviate's default caps of 10,000 results and 100 MB a message. */
+export const BATCH = 1000;
+
+/** One collection, which comes into being with the first write, and reads as empty until then. */
+export class Collection {
+  readonly label: string;
+  private readonly name: string;
+  private readonly connection: Connection;
+  /** Whether it was there when we last looked. */
+  private existed = false;
+  private preparing?: Promise<void>;
+
+  constructor(settings: WeaviateSettings) {
+    this.name = settings.collection;
+    this.label = `Weaviate collection ${this.name}`;
+    this.connection = new Connection(settings);
+  }
+
+  async open(): Promise<void> {
+    if (await this.exists()) return;
+    // Any web server can answer 404.
+    if (!(await this.connection.rest('GET', 'meta'))) throw this.connection.notWeaviate();
+  }
+
+  async search(request: SearchRequest): Promise<Result[]> {
+    return (await this.ifExists('Search', { ...request, uses127Api: true }))?.results ?? [];
+  }
+
+  async count(where: Where): Promise<number> {
+    return (await this.ifExists('Aggregate', { where, count: true }))?.total?.count ?? 0;
+  }
+
+  async write(entries: Entry[]): Promise<void> {
+    if (!entries.length) return;
+    this.preparing ??= this.prepare().finally(() => {
+      this.preparing = undefined;
+    });
+    await this.preparing;
+    try {
+      for (const batch of batches(entries, BATCH)) {
+        const objects = batch.map((entry) => ({ ...entry, collection: this.name }));
+        const { errors } = await this.connection.grpc('BatchObjects', { objects });
+        if (errors[0]) throw this.connection.refused(`${errors.length} of ${batch.length} objects: ${errors[0].error}`);
+      }
+    } finally {
+      if (!(await this.exists())) await this.dropped();
+    }
+  }
+
+  async remove(ids: string[]): Promise<void> {
+    for (const batch of batches(ids, BATCH)) {
+      const reply = await this.ifExists('BatchDelete', { where: oneOf('_id', batch) });
+      if (reply?.failed) throw this.connection.refused(`${reply.failed} of ${reply.matches} objects were not deleted`);
+    }
+  }
+
+  async drop(): Promise<void> {
+    if (await this.exists()) await this.connection.rest('DELETE', `schema/${this.name}`);
+    this.existed = false;
+  }
+
+  close(): void {
+    this.connection.close();
+  }
+
+  private async ifExists<Method extends keyof Replies>(
+    method: Method,
+    request: object,
+  ): Promise<Replies[Method] | undefined> {
+    if (!this.existed && !(await this.exists())) return undefined;
+    try {
+      return await this.connection.grpc(method, { ...request, collection: this.name });
+    } catch (error) {
+      if (await this.exists()) throw error;
+      return undefined;
+    }
+  }
+
+  private async exists(): Promise<boolean> {
+    const found = await this.describe();
+    const format = found && formatOf(found);
+    if (found && !format && !isGuessed(found)) throw notOurs(this.label, 'Set store.collection to another name.');
+    if (format) checkFormat(this.label, format, FORMAT);
+    this.existed = Boolean(format);
+    return this.existed;
+  }
+
+  private async prepare(): Promise<void> {
+    const existed = this.existed;
+    if (await this.exists()) return;
+    if (existed) return this.dropped();
+    await this.dropGuessed();
+    try {
+      await this.connection.rest('POST', 'schema', definition(this.name));
+      this.existed = true;
+    } catch (error) {
+      // Another job may have come first.
+      if (!(await this.exists())) throw error;
+    }
+  }
+
+  /** What this run wrote before is gone, so it must not go on to record the source as whole. */
+  private async dropped(): Promise<never> {
+    await this.dropGuessed();
+    throw new FreshcorpusError('store', `${this.label} was deleted during this run. Run again to build it anew.`);
+  }
+
+  private async dropGuessed(): Promise<void> {
+    const found = await this.describe();
+    if (found && isGuessed(found)) await this.connection.rest('DELETE', `schema/${this.name}`);
+  }
+
+  private describe(): Promise<Definition | undefined> {
+    return this.connection.rest('GET', `schema/${this.name}`);
+  }
+}
