@@ -131,7 +131,7 @@ export function openClient(options: ClientOptions): Client {
 
   async function sendWithCookies(request: Request): Promise<Outcome> {
     const cookie = cookies.header(request.url);
-    const outcome = await transport.send(cookie ? { ...request, headers: { ...request.headers, cookie } } : request);
+    const outcome = await transport.send(cookie ? { ...request, headers: { cookie, ...request.headers } } : request);
     if ('fault' in outcome) return outcome;
     if (outcome.headers['set-cookie']) await cookies.keep(request.url, allValues(outcome.headers, 'set-cookie'));
     const mark = challengeMark(outcome.headers);
