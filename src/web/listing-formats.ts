@@ -27,6 +27,8 @@ const XML_FORMATS = new Map<string, XmlFormat>([
 const W3C_DATE = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:?\d\d)?)?$/i;
 const RFC822_DATE = /^(\w{3}, )?\d\d? \w{3} \d{2,4} [\d:]+ ([A-Z]{1,3}|[+-]\d{4})$/;
 const MARKDOWN_LINK = /\]\(<?((?:[^\s<>()]|\([^\s<>()]{0,200}\)){1,2048})>?[\s)]/g;
+/** Two lines, stray markup, an entity that we do not expand, or bytes that were not UTF-8. */
+const GARBLED = /[\n<\uFFFD]|&\w+;/;
 const BARE_URL = /^https?:\/\/\S+$/i;
 
 /** `Date.parse` alone would read a time with no zone as local, and almost any text as some date. */
@@ -37,7 +39,7 @@ function parseDate(text = ''): number | undefined {
 }
 
 function resolve(link: string | undefined, base: string): string | undefined {
-  return link && link.length <= LIMITS.urlLength && !/[\n\uFFFD]/.test(link) ? requestUrl(link, base) : undefined;
+  return link && link.length <= LIMITS.urlLength && !GARBLED.test(link) ? requestUrl(link, base) : undefined;
 }
 
 /** Thrown from a handler, to spare the parser the rest. */
@@ -76,7 +78,8 @@ function parseXml(text: string, address: string): Listing | undefined {
         const outer = open.at(-1)?.base ?? address;
         const base = resolve(attributes['xml:base'], outer) ?? outer;
         open.push({ name, base });
-        content = '';
+        // Markup within a field garbles it.
+        content = entry && open.length > entry.depth + 1 ? '<' : '';
         if (!entry && name === format.entry) entry = { depth: open.length, fields: new Map() };
         else if (name === format.entry || (!entry && name === 'loc')) unreadable++;
         else if (entry?.depth === open.length - 1 && name === 'link' && !entry.fields.get(name)) {

@@ -31,7 +31,7 @@ async function openDispatcher({ proxy, timeout }: TransportOptions, lookup?: Loo
   // Node's own 250 ms for each of a host's addresses is too short for a distant server.
   const connect = { timeout, lookup, autoSelectFamilyAttemptTimeout: 2000 };
   if (!proxy) return new Agent({ ...options, connect });
-  const { default: ProxyAgent } = await import('undici/lib/dispatcher/proxy-agent.js');
+  const { ProxyAgent } = (await import('undici')).default;
   // Many proxies tunnel only to port 443, so plain HTTP is forwarded instead.
   return new ProxyAgent({ ...options, uri: proxy, proxyTunnel: false });
 }
