@@ -1,13 +1,13 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { isAbsolute, join } from 'node:path';
+import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { FreshcorpusError, messageOf } from '../base/errors.ts';
 import { digest } from '../base/hash.ts';
 import type { Progress } from '../base/progress.ts';
 import type { EmbeddingConfig, Environment } from '../config/types.ts';
 import type { Embedder } from './embedder.ts';
-import { DEFAULT_MODEL, hubFile, TOKENIZER, WEIGHTS } from './model-files.ts';
+import { DEFAULT_MODEL, hubFile, isDefaultFile, TOKENIZER, WEIGHTS } from './model-files.ts';
 import { loadNetwork, type Network, type Runtime } from './runtime.ts';
 
 const MAX_TOKENS = 512;
@@ -26,8 +26,7 @@ interface ModelSource {
 }
 
 function findModel(model: string, env: Environment, progress?: Progress): ModelSource {
-  if (!isAbsolute(model) && HUB_NAME.test(model))
-    return { name: model, read: (file) => hubFile(model, file, env, progress) };
+  if (HUB_NAME.test(model) && !existsSync(model)) return { name: model, read: (file) => hubFile(model, file, env, progress) };
   const missing = [WEIGHTS, TOKENIZER].find((file) => !existsSync(join(model, file)));
   if (missing)
     throw new FreshcorpusError(
@@ -36,7 +35,9 @@ function findModel(model: string, env: Environment, progress?: Progress): ModelS
         `(./models/mine) that holds ${WEIGHTS} and ${TOKENIZER}. OpenAI's models need \`provider: openai\`.`,
     );
   // A folder's name says nothing of what is in it, and differs between machines.
-  return { name: digest(readFileSync(join(model, WEIGHTS))), read: (file) => readFile(join(model, file)) };
+  const weights = readFileSync(join(model, WEIGHTS));
+  const name = isDefaultFile(WEIGHTS, weights) ? DEFAULT_MODEL : digest(weights);
+  return { name, read: (file) => readFile(join(model, file)) };
 }
 
 async function loadModel(source: ModelSource, runtime: Runtime): Promise<Model> {

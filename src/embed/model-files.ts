@@ -13,10 +13,15 @@ export const TOKENIZER = 'tokenizer.json';
 
 /** A hub's branch can move, and vectors of two models must never share a name. */
 const SHA256: Record<string, string> = {
-  [`${DEFAULT_MODEL}/${WEIGHTS}`]: 'afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1',
-  [`${DEFAULT_MODEL}/${TOKENIZER}`]: 'da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0',
+  [WEIGHTS]: 'afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1',
+  [TOKENIZER]: 'da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0',
 };
 const SILENCE_MS = 30_000;
+
+/** Whether these are the default model's own bytes. */
+export function isDefaultFile(name: string, bytes: Buffer): boolean {
+  return hash('sha256', bytes) === SHA256[name];
+}
 
 function cacheFolder(env: Environment): string {
   return env.FRESHCORPUS_CACHE || join(env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'freshcorpus');
@@ -45,8 +50,7 @@ async function download(url: string, progress?: Progress): Promise<Buffer> {
 /** A file of a model on Hugging Face, downloaded on first use and again if the cached copy is damaged. */
 export async function hubFile(model: string, name: string, env: Environment, progress?: Progress): Promise<Buffer> {
   const path = join(cacheFolder(env), 'models', model, name);
-  const pinned = SHA256[`${model}/${name}`];
-  const isRight = (bytes: Buffer): boolean => !pinned || hash('sha256', bytes) === pinned;
+  const isRight = (bytes: Buffer): boolean => model !== DEFAULT_MODEL || isDefaultFile(name, bytes);
   const kept = existsSync(path) ? await readFile(path) : undefined;
   if (kept && isRight(kept)) return kept;
 

@@ -98,16 +98,18 @@ export function openAIEmbedder(config: EmbeddingConfig, env: Environment): Embed
       });
   }
 
-  /** Servers do not publish their batch limit, so a refused batch is halved, and the size that works is kept. */
+  /** Servers do not publish their batch limit, so a refused batch is cut to the next power of two, and the size that works is kept. */
   async function requestInParts(texts: string[]): Promise<Float32Array[]> {
     const vectors: Float32Array[] = [];
+    let size = batchSize;
     while (vectors.length < texts.length) {
-      const part = texts.slice(vectors.length, vectors.length + batchSize);
+      const part = texts.slice(vectors.length, vectors.length + size);
       try {
         vectors.push(...(await request(part)));
+        batchSize = Math.min(batchSize, size);
       } catch (error) {
         if (part.length === 1 || !REFUSALS.includes((error as APIError).status ?? 0)) throw error;
-        batchSize = Math.min(batchSize, Math.ceil(part.length / 2));
+        size = 2 ** Math.floor(Math.log2(part.length - 1));
       }
     }
     return vectors;
