@@ -2,7 +2,7 @@ import MarkdownIt, { type Token } from 'markdown-it';
 
 /** A leaf of the Markdown tree. The blocks' sources, end to end, are the whole page. */
 export interface Block {
-  kind: 'heading' | 'term' | 'prose' | 'code' | 'row';
+  kind: 'heading' | 'term' | 'prose' | 'code' | 'row' | 'html';
   source: string;
   /** How many lists and quotes it lies in; for a heading, its level. */
   depth: number;
@@ -12,7 +12,7 @@ export interface Block {
   label: string;
 }
 
-const parser = new MarkdownIt({ html: false });
+const parser = new MarkdownIt({ html: true }).disable('reference');
 const WHOLLY_BOLD = /^\*\*(?:[^*\\]|\\.|\*(?!\*)){1,400}\*\*$/s;
 
 /** Reads block structure alone: inline parsing would cost several times as much. */
@@ -41,8 +41,9 @@ export function readBlocks(markdown: string): Block[] {
     else if (type === 'heading_open' && depth === 0) add(line, 'heading', inline, Number(tag[1]));
     else if (type === 'paragraph_open' && depth === 0 && WHOLLY_BOLD.test(inline)) add(line, 'term', inline);
     else if (type === 'paragraph_open' || type === 'heading_open') add(line, 'prose');
-    else if (type === 'fence') add(line, 'code', lines[line]);
+    else if (type === 'fence') add(line, 'code', `${lines[line]}\n`);
     else if (type === 'code_block') add(line, 'code');
+    else if (type === 'html_block') add(line, 'html');
     else if (type === 'table_open') {
       tableLine = line;
       tableHeader = `${lines[line]}\n${lines[line + 1]}\n`;

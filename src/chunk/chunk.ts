@@ -1,7 +1,10 @@
 import { type Block, readBlocks } from './blocks.ts';
-import { plainCode, plainInline, plainProse, plainRow } from './plain.ts';
+import { group } from './group.ts';
+import { oneLine, plainText } from './plain.ts';
+import { sectionsOf } from './sections.ts';
 import { countTokens } from './tokens.ts';
-import { lastingName, trailOf } from './trail.ts';
+import { trailOf } from './trail.ts';
+import type { Unit } from './units.ts';
 
 export interface Piece {
   /** Names the section within its page, and outlasts renumbering. With `ordinal` it is unique in the page. */
@@ -16,50 +19,42 @@ export interface Piece {
   tokens: number;
 }
 
-const MAX_TOKENS = 192;
-const PLAIN = { heading: () => '', term: plainProse, prose: plainProse, code: plainCode, row: plainRow };
+const MAX_REPEATED = 1000;
 
+/** What a chunk that starts inside a table or a code block repeats, so that it reads as one. */
+function reopening({ block, cut }: Unit): string {
+  const isInside = block.kind === 'row' || (block.kind === 'code' && cut > 0 && block.label);
+  return isInside && block.label.length <= MAX_REPEATED ? block.label : '';
+}
+
+function closing(next: Unit | undefined): string {
+  const fence = next?.block.kind === 'code' && /`{3,}|~{3,}/.exec(reopening(next));
+  return fence ? `\n${' '.repeat(fence.index)}${fence[0]}` : '';
+}
+
+/** A defined term's name, without the parameters or type that follow it. */
+function termName({ label }: Block): string {
+  return /^.{0,60}?(?= ?\(|$)/su.exec(plainText('term', label))?.[0] ?? '';
+}
+
+/** Cuts a page into chunks, in reading order. */
 export function chunkPage(page: { title: string; markdown: string }): Piece[] {
   const pieces: Piece[] = [];
-  const seen = new Map<string, number>();
-  let open: Block[] = [];
-  let section = '#0';
-  let ordinal = 0;
-  let text = '';
-  let plain = '';
-  let size = 0;
-  const flush = (): void => {
-    const headings = open.map(({ label }) => plainInline(label).slice(0, 200));
-    const embedText = `${trailOf(page.title.slice(0, 200), headings)}\n${plain}`.trim() || text.trim();
-    if (text.trim())
-      pieces.push({
-        section,
-        ordinal: ordinal++,
-        headings,
-        text: text.trim(),
-        embedText,
-        tokens: countTokens(embedText),
-      });
-    [text, plain, size] = ['', '', 0];
-  };
-  for (const block of readBlocks(page.markdown)) {
-    if (block.kind === 'heading') {
-      if (plain) flush();
-      open = [...open.filter(({ depth }) => depth < block.depth), block];
-      const name = lastingName(plainInline(block.label).slice(0, 200));
-      const occurrence = (seen.get(name) ?? 0) + 1;
-      seen.set(name, occurrence);
-      [section, ordinal] = [`${name}#${occurrence}`, 0];
-    }
-    for (const part of block.source.match(/.{1,800}(?:\s|$)|.{1,400}/gsu) ?? []) {
-      const words = PLAIN[block.kind](part);
-      const tokens = Math.max(countTokens(words), part.length / 32);
-      if (size + tokens > MAX_TOKENS) flush();
-      text += part;
-      plain += words && `${words} `;
-      size += tokens;
+  for (const { name: section, headings, units } of sectionsOf(readBlocks(page.markdown))) {
+    const trail = trailOf(page.title, headings);
+    const groups = group(units).filter((members) => members.some(({ text }) => text.trim()));
+    let term: Block | undefined;
+    for (const [ordinal, members] of groups.entries()) {
+      const first = members[0] as Unit;
+      const opening = reopening(first);
+      const body = members.map(({ text }) => text).join('');
+      const text = opening + body.replace(/^\n+/, '').trimEnd() + closing(groups[ordinal + 1]?.[0]);
+      const subject = term && first.block.kind !== 'term' ? termName(term) : '';
+      const words = [plainText(first.block.kind, opening), ...members.map(({ plain }) => plain)].join(' ');
+      const embedText = `${[trail, subject].filter(Boolean).join(' > ')}\n${oneLine(words)}`.trim() || text;
+      pieces.push({ section, ordinal, headings, text, embedText, tokens: countTokens(embedText) });
+      term = members.findLast(({ block }) => block.kind === 'term')?.block ?? term;
     }
   }
-  flush();
   return pieces;
 }

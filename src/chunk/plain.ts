@@ -1,17 +1,21 @@
-const TARGET = String.raw`\]\((?:[^()\s\\]|\\.|\([^()\s]{0,200}\)){0,2048}(?: "[^"\n]{0,300}")?\)`;
-/** Every repeat is bounded, so that unbalanced markup cannot make a scan quadratic. */
-const MARKUP = new RegExp(
-  [
-    String.raw`\\([!-/:-@[-${'`'}{-~])`,
-    '(`{1,3})([^\\n]{1,500}?)\\2',
-    TARGET,
-    String.raw`!?\[(?=(?:[^[\]\\]|\\.|\[[^[\]]{0,100}\]){0,500}\]\()`,
-    String.raw`\*+(?=\S)|(?<=\S)\*+`,
-    '(<br>)',
-  ].join('|'),
+import type { Block } from './blocks.ts';
+
+const ESCAPE = /\\(?<escaped>[!-/:-@[-`{-~])/;
+const CODE = /(?<ticks>`{1,3})(?<code>[^\n]{1,500}?)\k<ticks>/;
+const LINK_START = /!?\[(?=(?:[^[\]\\]|\\.|\[[^[\]]*\])*\]\()/;
+/** The entries of a table of contents are renumbered with their sections. */
+const LINK_NUMBER =
+  /(?:(?:\d+|[A-Z])(?:\.\d+)*\.\s|(?:Section|Chapter|Table|Figure|Example)\s(?:\d+|[A-Z])(?:\.\d+)*(?=\]))?/;
+const LINK_END = /\]\((?:[^()\s\\]|\\.|\([^()\s]*\))*(?: "[^"\n]*")?\)/;
+const EMPHASIS = /\*+(?=\S)|(?<=\S)\*+/;
+const INLINE = new RegExp(
+  [ESCAPE.source, CODE.source, LINK_START.source + LINK_NUMBER.source, LINK_END.source, EMPHASIS.source].join('|'),
   'g',
 );
-const LINE_MARKERS = /^(?:[ \t]*(?:>|(?:[-*+]|\d{1,9}[.)]|#{1,6}) )){1,20}/gm;
+const LINE_MARKERS = /^(?:[ \t]*(?:>|(?:[-*+]|\d{1,9}[.)]|#{1,6}) ))+|^\[[^\]\n]+\]: \S+$/gm;
+const FENCE = /^[ \t>]*(?:`{3,}|~{3,})[\w+#-]*$/gm;
+/** Rules drawn in characters say nothing, and cost many tokens. */
+const RULE = /[-+=─]{4,}/g;
 
 export function oneLine(text: string): string {
   return text.replace(/\s+/g, ' ').trim();
@@ -19,18 +23,17 @@ export function oneLine(text: string): string {
 
 /** What a reader sees of inline Markdown: no link targets, emphasis, backticks or escapes. */
 export function plainInline(markdown: string): string {
-  return oneLine(markdown.replace(MARKUP, (_, escaped, _ticks, code, br) => escaped ?? code ?? (br ? ' ' : '')));
+  return oneLine(markdown.replace(INLINE, '$<escaped>$<code>').replaceAll('<br>', ' '));
 }
 
-export function plainProse(markdown: string): string {
-  return plainInline(markdown.replace(LINE_MARKERS, ''));
+function plainProse(markdown: string): string {
+  return plainInline(markdown.replace(LINE_MARKERS, '').replace(RULE, ' '));
 }
 
-export function plainRow(markdown: string): string {
-  return plainProse(markdown.replace(/^[ \t>|:-]*$/gm, '').replace(/(?<!\\)\|/g, ' '));
-}
-
-/** Rules drawn in characters say nothing, and cost many tokens. */
-export function plainCode(markdown: string): string {
-  return oneLine(markdown.replace(/^[ \t>]*(?:`{3,}|~{3,})[\w+#-]*$/gm, '').replace(/[-+=─]{4,}/g, ' '));
+/** The words of a block, or of a part of one, on one line. */
+export function plainText(kind: Block['kind'], markdown: string): string {
+  if (kind === 'code') return oneLine(markdown.replace(FENCE, '').replace(RULE, ' '));
+  if (kind === 'html') return oneLine(markdown.replace(/<\/?[a-z][^<>]*>/gi, ' '));
+  if (kind === 'row') return plainProse(markdown.replace(/^[ \t>|:-]*$/gm, '').replace(/(?<!\\)\|/g, ' '));
+  return plainProse(markdown);
 }

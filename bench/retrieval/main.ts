@@ -1,0 +1,80 @@
+import { parseArgs } from 'node:util';
+import { openEmbedder } from '../../src/embed/open.ts';
+import { retrieve } from '../../src/query/retrieve.ts';
+import { npmManual, postgresPair, pythonManual } from '../sites.ts';
+import { CHUNKINGS } from './chunkings.ts';
+import { chunkingMilliseconds, EDITS, oneChunkShare, releaseTokens, type Site } from './cost.ts';
+import { markdownPages, pageNames } from './manuals.ts';
+import { buildIndex, countChunks, RESULTS, type Search, score } from './quality.ts';
+import { postgresQueries, pythonQueries, type QuerySets } from './queries.ts';
+import { withDiskCache } from './vectors.ts';
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { only: { type: 'string', default: '' } },
+});
+const chunkings = CHUNKINGS.filter(({ name }) => new RegExp(values.only).test(name));
+
+const row = (...cells: (string | number)[]): void => console.log(`| ${cells.join(' | ')} |`);
+
+function header(title: string, ...cells: string[]): void {
+  console.log(`\n### ${title}\n`);
+  row(...cells);
+  row(...cells.map(() => '---'));
+}
+
+async function quality(title: string, folder: string, sets: QuerySets): Promise<void> {
+  const pages = await markdownPages(folder);
+  const model = openEmbedder({ provider: 'local', maxTokensPerRun: Infinity }, process.env);
+  const embedder = await withDiskCache(model);
+  const columns = Object.entries(sets).map(([name, queries]) => `${name} (${queries.length})`);
+  header(`${title}: recall@5 / MRR / recall in 1,000 tokens`, 'Chunks', 'Search', ...columns);
+  for (const chunking of chunkings) {
+    const store = await buildIndex(chunking, pages, folder, embedder);
+    const searches: Record<string, Search> = {
+      vector: async (query) => {
+        const hits = await store.nearest(await embedder.embedQuery(query), {}, RESULTS);
+        return hits.map(({ chunk }) => ({ chunk, text: chunk.text }));
+      },
+      hybrid: (query) => retrieve(store, embedder, query, { limit: RESULTS, filter: {} }),
+    };
+    for (const [name, search] of Object.entries(searches)) {
+      const cells: string[] = [];
+      for (const queries of Object.values(sets))
+        cells.push(
+          Object.values(await score(search, queries))
+            .map((value) => value.toFixed(3))
+            .join(' / '),
+        );
+      row(`${chunking.name} (${await countChunks(store)})`, name, ...cells);
+    }
+    await store.close();
+  }
+  await model.close();
+}
+
+async function cost(): Promise<void> {
+  const site = async (folder: string): Promise<Site> => ({
+    folder,
+    pages: await markdownPages(folder, pageNames(folder, { withIndex: true })),
+  });
+  const [older, newer] = (await Promise.all(postgresPair().map(site))) as [Site, Site];
+  const npm = [await site(npmManual('11.5.2')), await site(npmManual('11.6.0'))] as const;
+  console.log(`\nChunking takes ${chunkingMilliseconds(newer.pages).toFixed(1)} ms of CPU a PostgreSQL page.`);
+  header('Tokens embedded for a release', 'Chunks', 'PostgreSQL', 'npm');
+  for (const chunking of chunkings)
+    row(chunking.name, await releaseTokens(chunking, older, newer), await releaseTokens(chunking, ...npm));
+  header('Edits that embed at most one chunk', 'Edit', 'Share');
+  for (const [name, edit] of Object.entries(EDITS)) row(name, oneChunkShare(newer.pages, edit).toFixed(3));
+}
+
+const PARTS: Record<string, () => Promise<void>> = {
+  cost,
+  postgres: () => quality('PostgreSQL', postgresPair()[1], postgresQueries(postgresPair()[1])),
+  python: () => quality('Python', pythonManual(), pythonQueries(pythonManual())),
+};
+
+for (const name of positionals.length ? positionals : Object.keys(PARTS)) {
+  if (!PARTS[name]) throw new Error(`No part is named ${name}. Choose from ${Object.keys(PARTS).join(', ')}.`);
+  await PARTS[name]();
+}
