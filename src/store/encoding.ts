@@ -38,3 +38,7 @@ export function vectorFromBytes(bytes: Uint8Array): Float32Array {
 export function wellFormed(text: string): string {
   return text.replace(/\p{Surrogate}/gu, '\ufffd');
 }
+
+export function wordsOf(query: string): string[] {
+  return query.toLowerCase().match(/[\p{L}\p{N}\p{M}]+/gu) ?? [];
+}

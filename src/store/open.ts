@@ -1,5 +1,5 @@
 import type { Environment, StoreConfig } from '../config/types.ts';
-import { weaviateSettings } from './settings.ts';
+import { pineconeSettings, weaviateSettings } from './settings.ts';
 import type { Store } from './store.ts';
 
 export interface StoreOptions {
@@ -11,6 +11,7 @@ export interface StoreOptions {
 /** Refuses settings that cannot work, without touching the network. */
 export function checkStoreSettings(config: StoreConfig, env: Environment): void {
   if (config.provider === 'weaviate') weaviateSettings(config, env);
+  if (config.provider === 'pinecone') pineconeSettings(config, env);
 }
 
 /** Connects, and refuses a store that is not ours to write. Nothing is created until the first write. */
@@ -19,7 +20,10 @@ export async function openStore(config: StoreConfig, { env, folder }: StoreOptio
     const { WeaviateStore } = await import('./weaviate/store.ts');
     return WeaviateStore.open(weaviateSettings(config, env));
   }
-  if (config.provider === 'pinecone') throw new Error('The Pinecone store is not written yet.');
+  if (config.provider === 'pinecone') {
+    const { PineconeStore } = await import('./pinecone/store.ts');
+    return PineconeStore.open(pineconeSettings(config, env));
+  }
   const { LocalStore } = await import('./local/store.ts');
   return LocalStore.open(folder);
 }

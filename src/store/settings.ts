@@ -8,6 +8,12 @@ export interface WeaviateSettings {
   apiKey?: string;
 }
 
+export interface PineconeSettings {
+  host: string;
+  namespace: string;
+  apiKey: string;
+}
+
 const WEAVIATE_CLOUD = /\.weaviate\.(cloud|network|io)$/;
 const WEAVIATE_GRPC_PORT = 50051;
 
@@ -28,6 +34,14 @@ export function weaviateSettings(config: StoreConfig, env: Environment): Weaviat
     collection: config.collection.replace(/^./, (first) => first.toUpperCase()),
     apiKey,
   };
+}
+
+export function pineconeSettings(config: StoreConfig, env: Environment): PineconeSettings {
+  if (!config.url) refuse('The Pinecone store needs store.url: set it to the host of the index.');
+  const apiKey = keyFrom(env, 'PINECONE_API_KEY') ?? refuse('The Pinecone store needs a key: set PINECONE_API_KEY.');
+  if (!/^[ -~]{1,512}$/.test(config.collection))
+    refuse('store.collection names a Pinecone namespace, so it must be 1 to 512 ASCII characters.');
+  return { host: address('store.url', config.url, 'https:').origin, namespace: config.collection, apiKey };
 }
 
 function usualGrpcUrl({ protocol, hostname }: URL): string {

@@ -1,4 +1,5 @@
-import { metadataTags, vectorBytes } from '../encoding.ts';
+import { vectorBytes, wordsOf } from '../encoding.ts';
+import { filterConditions } from '../selection.ts';
 import type { Filter } from '../store.ts';
 import type { Parameter } from './database.ts';
 
@@ -14,7 +15,7 @@ export function nearestSearch(vector: Float32Array, filter: Filter, limit: numbe
 }
 
 export function keywordSearch(query: string, filter: Filter, limit: number): Search {
-  const words = [...new Set(query.toLowerCase().match(/[\p{L}\p{N}\p{M}]+/gu))].slice(0, MAX_WORDS);
+  const words = [...new Set(wordsOf(query))].slice(0, MAX_WORDS);
   // Quoted, a word such as NOT or NEAR is no operator. An empty phrase matches nothing.
   const expression = `"${words.join('" OR "')}"`;
   return best('SELECT rowid AS row, -bm25(words) AS score FROM words WHERE words MATCH ?', expression, filter, limit);
@@ -33,10 +34,10 @@ function best(scores: string, subject: Parameter, filter: Filter, limit: number)
   ];
 }
 
-function conditions({ sources, lang, metadata = {} }: Filter): [sql: string, value: string][] {
-  const has = (list: string, tag: string): [string, string] => [`? IN (SELECT value FROM json_each(${list}))`, tag];
-  const tests = metadataTags(metadata).map((tag) => has('metadata', tag));
-  if (lang) tests.push(has('lang_tags', lang.toLowerCase()));
-  if (sources?.length) tests.push(['source IN (SELECT value FROM json_each(?))', JSON.stringify(sources)]);
-  return tests;
+function conditions(filter: Filter): [sql: string, values: string][] {
+  const wanted = 'IN (SELECT value FROM json_each(?))';
+  return filterConditions(filter).map(([column, values]) => [
+    column === 'source' ? `source ${wanted}` : `EXISTS (SELECT 1 FROM json_each(${column}) WHERE value ${wanted})`,
+    JSON.stringify(values),
+  ]);
 }

@@ -1,11 +1,10 @@
-import { batches } from '../../base/collections.ts';
 import { FreshcorpusError } from '../../base/errors.ts';
 import { languageTags, metadataTags, vectorBytes, vectorFromBytes } from '../encoding.ts';
+import { BATCH, distinctBatches, type WhichChunks } from '../selection.ts';
 import type { Chunk, EmbeddedChunk, Filter, Hit, Note, NoteKey, NoteKind, Store } from '../store.ts';
 import { Database } from './database.ts';
 import { keywordSearch, nearestSearch, type Search } from './search.ts';
 
-const BATCH = 1000;
 const IN_LIST = 'IN (SELECT value FROM json_each(?))';
 
 interface ChunkRow {
@@ -23,7 +22,7 @@ export class LocalStore implements Store {
     return new LocalStore(await Database.open(folder));
   }
 
-  async *chunks(which: { source: string; paths?: string[] } | { ids: string[] }): AsyncIterable<Chunk[]> {
+  async *chunks(which: WhichChunks): AsyncIterable<Chunk[]> {
     for (const rows of this.rows(which)) if (rows.length) yield rows.map(({ chunk }) => JSON.parse(chunk));
   }
 
@@ -111,13 +110,13 @@ export class LocalStore implements Store {
   }
 
   /** Each batch is a query of its own: a cursor left open would keep writers out. */
-  private *rows(which: { source: string; paths?: string[] } | { ids: string[] }): Iterable<ChunkRow[]> {
+  private *rows(which: WhichChunks): Iterable<ChunkRow[]> {
     const where = (test: string, ...values: (string | number)[]): ChunkRow[] =>
       this.database.read(`SELECT row, chunk FROM chunks WHERE ${test}`, ...values);
     if ('ids' in which) {
-      for (const ids of batches([...new Set(which.ids)], BATCH)) yield where(`id ${IN_LIST}`, JSON.stringify(ids));
+      for (const ids of distinctBatches(which.ids)) yield where(`id ${IN_LIST}`, JSON.stringify(ids));
     } else if (which.paths) {
-      for (const paths of batches([...new Set(which.paths)], BATCH / 10))
+      for (const paths of distinctBatches(which.paths))
         yield where(`source = ? AND path ${IN_LIST}`, which.source, JSON.stringify(paths));
     } else {
       for (let last: number | undefined = 0; last !== undefined; ) {

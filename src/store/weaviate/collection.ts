@@ -1,13 +1,15 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { batches } from '../../base/collections.ts';
 import { FreshcorpusError } from '../../base/errors.ts';
 import { checkFormat, notOurs } from '../errors.ts';
+import { BATCH } from '../selection.ts';
 import type { WeaviateSettings } from '../settings.ts';
 import { Connection } from './connection.ts';
-import { type Entry, oneOf, type Replies, type Result, type SearchRequest, type Where } from './protocol.ts';
+import { type Entry, type Query, type Replies, type Result, type SearchRequest, where } from './protocol.ts';
 import { type Definition, definition, FORMAT, formatOf, isGuessed } from './schema.ts';
 
-/** Objects in one call: well under Weaviate's default caps of 10,000 results and 100 MB a message. */
-export const BATCH = 1000;
+const INDEXING_WAIT_MS = 600_000;
+const INDEXING_POLL_MS = 250;
 
 /** One collection, which comes into being with the first write, and reads as empty until then. */
 export class Collection {
@@ -30,12 +32,12 @@ export class Collection {
     if (!(await this.connection.rest('GET', 'meta'))) throw this.connection.notWeaviate();
   }
 
-  async search(request: SearchRequest): Promise<Result[]> {
-    return (await this.ifExists('Search', { ...request, uses127Api: true }))?.results ?? [];
+  async search(query: Query, request: SearchRequest): Promise<Result[]> {
+    return (await this.ifExists('Search', { ...request, where: where(query), uses127Api: true }))?.results ?? [];
   }
 
-  async count(where: Where): Promise<number> {
-    return (await this.ifExists('Aggregate', { where, count: true }))?.total?.count ?? 0;
+  async count(query: Query): Promise<number> {
+    return (await this.ifExists('Aggregate', { where: where(query), count: true }))?.total?.count ?? 0;
   }
 
   async write(entries: Entry[]): Promise<void> {
@@ -57,9 +59,22 @@ export class Collection {
 
   async remove(ids: string[]): Promise<void> {
     for (const batch of batches(ids, BATCH)) {
-      const reply = await this.ifExists('BatchDelete', { where: oneOf('_id', batch) });
+      const reply = await this.ifExists('BatchDelete', { where: where([['_id', batch]]) });
       if (reply?.failed) throw this.connection.refused(`${reply.failed} of ${reply.matches} objects were not deleted`);
     }
+  }
+
+  /** Where vectors are indexed in the background, as in Cloud, one that waits its turn is not lost. */
+  async indexingDone(): Promise<void> {
+    if (!(await this.exists())) return;
+    for (const deadline = Date.now() + INDEXING_WAIT_MS; Date.now() < deadline; await sleep(INDEXING_POLL_MS)) {
+      const shards = await this.connection.rest<{ status: string; vectorQueueSize?: number }[]>(
+        'GET',
+        `schema/${this.name}/shards`,
+      );
+      if (!shards?.some(({ status, vectorQueueSize }) => status === 'INDEXING' || vectorQueueSize)) return;
+    }
+    throw new FreshcorpusError('store', `${this.label} is still indexing vectors. Run again when it has finished.`);
   }
 
   async drop(): Promise<void> {

@@ -5,6 +5,8 @@ import { MESSAGES, type Replies } from './protocol.ts';
 /** A flag for compression, then the message's length. */
 const PREFIX_BYTES = 5;
 const CONNECT_TIMEOUT_MS = 10_000;
+/** Load balancers forget idle connections without a word, so we close ours first. */
+const IDLE_MS = 30_000;
 const CALL_TIMEOUT_MS = 180_000;
 
 /** The server's refusal of a call, as opposed to a failure to reach it. */
@@ -62,6 +64,7 @@ export class GrpcChannel {
     });
     // Each call hears of it through its own stream.
     session.on('error', () => {});
+    session.setTimeout(IDLE_MS, () => session.close());
     this.session = session;
     return session;
   }

@@ -1,4 +1,6 @@
 import protobuf from 'protobufjs';
+import { vectorBytes } from '../encoding.ts';
+import type { Field } from '../fields.ts';
 
 /** The few messages of Weaviate's gRPC API (`weaviate.v1`) that we exchange, cut down to the fields we use. */
 export const MESSAGES = protobuf.parse(`
@@ -52,28 +54,23 @@ export const MESSAGES = protobuf.parse(`
   }
 `).root;
 
-export interface Where {
-  operator: number;
-  filters?: Where[];
-  valueTextArray?: { values: string[] };
-  target?: { property: string };
-}
+/** Conditions that must all hold: a property, and the values of which it must have one. */
+export type Query = [property: Field | '_id' | 'bucket', values: string[]][];
 
 export interface SearchRequest {
-  where: Where;
   limit: number;
-  properties: { names: string[] };
-  metadata: { id?: true; vector?: true; distance?: true; score?: true };
-  keywords?: { query: string; properties: string[] };
-  near?: { vectors: [{ bytes: Uint8Array; type: typeof SINGLE_FLOAT32 }] };
+  properties: { names: readonly Field[] };
+  metadata: { id?: boolean; vector?: boolean; distance?: boolean; score?: boolean };
+  keywords?: { query: string; properties: Field[] };
+  near?: { vectors: [{ bytes: Uint8Array; type: number }] };
 }
 
-export interface Value {
-  text?: string | null;
-  date?: string | null;
-  int?: number | null;
-  list?: { texts: { values: string[] } | null } | null;
-}
+export type Value =
+  | { kind: 'text'; text: string }
+  | { kind: 'date'; date: string }
+  | { kind: 'int'; int: number }
+  | { kind: 'list'; list: { texts: { values: string[] } | null } }
+  | { kind: undefined };
 
 export interface Result {
   properties: { values: { fields: Record<string, Value> } | null } | null;
@@ -96,14 +93,19 @@ export interface Replies {
   Search: { results: Result[] };
 }
 
-export const SINGLE_FLOAT32 = 1;
+const SINGLE_FLOAT32 = 1;
 const AND = 7;
 const CONTAINS_ANY = 12;
 
-export function oneOf(property: string, values: string[]): Where {
-  return { operator: CONTAINS_ANY, target: { property }, valueTextArray: { values } };
+export function where(query: Query): object | undefined {
+  const filters = query.map(([property, values]) => ({
+    operator: CONTAINS_ANY,
+    target: { property },
+    valueTextArray: { values },
+  }));
+  return filters.length > 1 ? { operator: AND, filters } : filters[0];
 }
 
-export function allOf(...filters: [Where, ...Where[]]): Where {
-  return filters.length === 1 ? filters[0] : { operator: AND, filters };
+export function near(vector: Float32Array): SearchRequest['near'] {
+  return { vectors: [{ bytes: vectorBytes(vector), type: SINGLE_FLOAT32 }] };
 }

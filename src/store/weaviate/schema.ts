@@ -1,3 +1,5 @@
+import type { Field } from '../fields.ts';
+
 export const FORMAT = 1;
 
 export interface Definition {
@@ -15,7 +17,7 @@ const WORDS = { ...TEXT, tokenization: 'word', indexSearchable: true };
 const LIST = { dataType: ['text[]'] };
 const TIME = { dataType: ['date'], indexFilterable: true };
 
-export const PROPERTIES = {
+const PROPERTIES: Record<Field | 'bucket', object> = {
   kind: KEY,
   source: KEY,
   path: KEY,
@@ -40,9 +42,7 @@ export const PROPERTIES = {
   note_value: TEXT,
 };
 
-export type Property = keyof typeof PROPERTIES;
-
-export const SEARCHED: Property[] = ['title', 'headings', 'text'];
+export const SEARCHED: Field[] = ['title', 'headings', 'text'];
 
 /** The vector index is left to the server: some Cloud plans refuse any but their own. */
 export function definition(name: string): Definition & { vectorizer: 'none' } {

@@ -1,24 +1,23 @@
 import { batches, collect } from '../../base/collections.ts';
 import { FreshcorpusError } from '../../base/errors.ts';
-import { metadataTags, noteId, vectorBytes, wellFormed } from '../encoding.ts';
+import { noteId, wellFormed, wordsOf } from '../encoding.ts';
+import { CHUNK_FIELDS, chunkFields, chunkFrom, type Field, NOTE_FIELDS, noteFields, noteFrom } from '../fields.ts';
+import {
+  BATCH,
+  distinctBatches,
+  filterConditions,
+  gatherVectors,
+  sourceQueries,
+  type WhichChunks,
+} from '../selection.ts';
 import type { WeaviateSettings } from '../settings.ts';
 import type { Chunk, EmbeddedChunk, Filter, Hit, Note, NoteKey, NoteKind, Store } from '../store.ts';
-import { BATCH, Collection } from './collection.ts';
-import {
-  BUCKETS,
-  CHUNK_PROPERTIES,
-  chunkEntry,
-  chunkFrom,
-  NOTE_PROPERTIES,
-  noteEntry,
-  noteFrom,
-  textOf,
-  vectorFrom,
-} from './objects.ts';
-import { allOf, oneOf, type Result, type SearchRequest, SINGLE_FLOAT32, type Where } from './protocol.ts';
-import { type Property, SEARCHED } from './schema.ts';
+import { Collection } from './collection.ts';
+import { BUCKETS, entryOf, fieldsOf, vectorOf } from './objects.ts';
+import { unindexed } from './probe.ts';
+import { near, type Query, type Result, type SearchRequest } from './protocol.ts';
+import { SEARCHED } from './schema.ts';
 
-const IS_CHUNK = oneOf('kind', ['chunk']);
 /** The most that one read asks for. */
 const PAGE = 5000;
 
@@ -35,86 +34,52 @@ export class WeaviateStore implements Store {
     return new WeaviateStore(collection);
   }
 
-  async *chunks(which: { source: string; paths?: string[] } | { ids: string[] }): AsyncIterable<Chunk[]> {
-    const selections =
-      'ids' in which
-        ? anyOf('_id', which.ids, IS_CHUNK)
-        : which.paths
-          ? anyOf('path', which.paths, chunksOf(which.source))
-          : [chunksOf(which.source)];
-    for await (const page of this.pages(selections, CHUNK_PROPERTIES)) yield page.map(chunkFrom);
+  async *chunks(which: WhichChunks): AsyncIterable<Chunk[]> {
+    const queries = 'ids' in which ? idQueries(which.ids) : sourceQueries(which.source, which.paths);
+    for await (const page of this.pages(queries, CHUNK_FIELDS)) yield page.map(chunkOf);
   }
 
   count(source: string): Promise<number> {
-    return this.collection.count(chunksOf(source));
+    return this.collection.count(sourceQueries(source).flat());
   }
 
-  async vectors(embedHashes: string[]): Promise<Map<string, Float32Array>> {
-    const found = new Map<string, Float32Array>();
-    for (const batch of batches(embedHashes, BATCH / 2)) {
-      const wanted = new Set(batch);
-      // Text that many pages repeat can fill a reply by itself, so ask again for the rest.
-      while (wanted.size) {
-        const results = await this.collection.search({
-          where: oneOf('embed_hash', [...wanted]),
-          properties: { names: ['embed_hash'] },
-          metadata: { vector: true },
-          limit: BATCH,
-        });
-        const before = wanted.size;
-        for (const result of results) {
-          const [hash, vector] = [textOf(result, 'embed_hash'), vectorFrom(result)];
-          wanted.delete(hash);
-          if (vector) found.set(hash, vector);
-        }
-        if (results.length < BATCH || wanted.size === before) break;
-      }
-    }
-    return found;
+  vectors(embedHashes: string[]): Promise<Map<string, Float32Array>> {
+    return gatherVectors(embedHashes, BATCH / 2, async (hashes) => {
+      const results = await this.collection.search([['embed_hash', hashes]], {
+        properties: { names: ['embed_hash'] },
+        metadata: { vector: true },
+        limit: BATCH,
+      });
+      return {
+        found: results.map((result) => [String(fieldsOf(result).embed_hash), vectorOf(result)]),
+        more: results.length === BATCH,
+      };
+    });
   }
 
   async put(chunks: EmbeddedChunk[]): Promise<void> {
-    await this.collection.write(chunks.map(chunkEntry));
+    await this.collection.write(chunks.map(({ chunk, vector }) => entryOf(chunk.id, chunkFields(chunk), vector)));
   }
 
   remove(ids: string[]): Promise<void> {
     return this.collection.remove(ids);
   }
 
-  async unindexed(ids: string[]): Promise<string[]> {
-    const missing: string[] = [];
-    const bare = { properties: { names: [] }, limit: BATCH };
-    for (const where of anyOf('_id', ids, IS_CHUNK)) {
-      const stored = (await this.collection.search({ ...bare, where, metadata: { id: true, vector: true } })).flatMap(
-        (r) => {
-          const vector = vectorFrom(r);
-          return vector ? [{ id: r.metadata.id, vector }] : [];
-        },
-      );
-      if (!stored[0]) continue;
-      const hits = await this.collection.search({
-        ...bare,
-        where,
-        metadata: { id: true },
-        near: near(stored[0].vector),
-      });
-      const found = new Set(hits.map(({ metadata }) => metadata.id));
-      missing.push(...stored.map(({ id }) => id).filter((id) => !found.has(id)));
-    }
-    return missing;
+  unindexed(ids: string[]): Promise<string[]> {
+    return unindexed(this.collection, ids);
   }
 
   async notes(kind: NoteKind, which?: { source: string; keys?: string[] }): Promise<Note[]> {
-    const ofKind = oneOf('kind', [kind]);
+    const query: Query = [['kind', [kind]]];
+    if (which) query.push(['source', [which.source]]);
     const ids = which?.keys?.map((key) => noteId({ kind, source: which.source, key }));
-    const selections = ids
-      ? anyOf('_id', ids, ofKind)
-      : [which ? allOf(ofKind, oneOf('source', [which.source])) : ofKind];
-    return (await collect(this.pages(selections, NOTE_PROPERTIES))).map((result) => noteFrom(kind, result));
+    const results = await collect(this.pages(ids ? idQueries(ids) : [query], NOTE_FIELDS));
+    return results.map((result) => noteFrom(kind, fieldsOf(result)));
   }
 
+  /** With no vector and no searchable text, a note is out of reach of every kind of search. */
   putNotes(notes: Note[]): Promise<void> {
-    return this.collection.write(notes.map(noteEntry));
+    return this.collection.write(notes.map((note) => entryOf(noteId(note), noteFields(note))));
   }
 
   removeNotes(notes: NoteKey[]): Promise<void> {
@@ -123,14 +88,14 @@ export class WeaviateStore implements Store {
 
   async nearest(vector: Float32Array, filter: Filter, limit: number): Promise<Hit[]> {
     const results = await this.ranked({ near: near(vector), metadata: { id: true, distance: true } }, filter, limit);
-    return results.map((result) => ({ chunk: chunkFrom(result), score: 1 - result.metadata.distance }));
+    return results.map((result) => ({ chunk: chunkOf(result), score: 1 - result.metadata.distance }));
   }
 
   async matching(query: string, filter: Filter, limit: number): Promise<Hit[]> {
-    if (!query.trim()) return [];
+    if (!wordsOf(query).length) return [];
     const keywords = { query: wellFormed(query), properties: SEARCHED };
     const results = await this.ranked({ keywords, metadata: { id: true, score: true } }, filter, limit);
-    return results.map((result) => ({ chunk: chunkFrom(result), score: result.metadata.score }));
+    return results.map((result) => ({ chunk: chunkOf(result), score: result.metadata.score }));
   }
 
   clear(): Promise<void> {
@@ -142,32 +107,29 @@ export class WeaviateStore implements Store {
   }
 
   private async ranked(
-    ranking: Pick<SearchRequest, 'near' | 'keywords' | 'metadata'>,
-    { sources, lang, metadata = {} }: Filter,
+    ranking: Omit<SearchRequest, 'limit' | 'properties'>,
+    filter: Filter,
     limit: number,
   ): Promise<Result[]> {
     // To Weaviate, a limit of 0 means its default.
     if (limit < 1) return [];
-    const tests = metadataTags(metadata).map((tag) => oneOf('metadata', [tag]));
-    if (lang) tests.push(oneOf('lang_tags', [lang.toLowerCase()]));
-    if (sources?.length) tests.push(oneOf('source', sources));
-    const where = allOf(IS_CHUNK, ...tests);
-    return this.collection.search({
-      ...ranking,
-      where,
-      properties: { names: CHUNK_PROPERTIES },
-      limit: Math.min(limit, PAGE),
-    });
+    const request = { ...ranking, properties: { names: CHUNK_FIELDS }, limit: Math.min(limit, PAGE) };
+    // No filter on `kind`: any filter makes Weaviate scan up to 40,000 vectors instead of using its graph.
+    return this.collection.search(filterConditions(filter), request);
   }
 
-  private async *pages(selections: Where[], names: Property[]): AsyncIterable<Result[]> {
-    for (const where of selections) yield* this.pagesWithin(BUCKETS, where, names);
+  private async *pages(queries: Query[], names: readonly Field[]): AsyncIterable<Result[]> {
+    for (const query of queries) yield* this.pagesWithin(BUCKETS, query, names);
   }
 
   /** A reply that is full may be cut short, so its buckets are read again in groups that should half fill one. */
-  private async *pagesWithin(buckets: string[], selection: Where, names: Property[]): AsyncIterable<Result[]> {
-    const where = buckets === BUCKETS ? selection : allOf(selection, oneOf('bucket', buckets));
-    const results = await this.collection.search({ where, properties: { names }, metadata: { id: true }, limit: PAGE });
+  private async *pagesWithin(buckets: string[], query: Query, names: readonly Field[]): AsyncIterable<Result[]> {
+    const narrowed: Query = buckets === BUCKETS ? query : [...query, ['bucket', buckets]];
+    const results = await this.collection.search(narrowed, {
+      properties: { names },
+      metadata: { id: true },
+      limit: PAGE,
+    });
     if (results.length < PAGE) {
       if (results.length) yield results;
       return;
@@ -177,20 +139,16 @@ export class WeaviateStore implements Store {
         'limit',
         `${this.label} holds too many chunks of one source to list. Split the source.`,
       );
-    const groups = Math.max(2, (2 * (await this.collection.count(where))) / PAGE);
+    const groups = Math.max(2, (2 * (await this.collection.count(narrowed))) / PAGE);
     for (const group of batches(buckets, Math.ceil(buckets.length / groups)))
-      yield* this.pagesWithin(group, selection, names);
+      yield* this.pagesWithin(group, query, names);
   }
 }
 
-function chunksOf(source: string): Where {
-  return allOf(IS_CHUNK, oneOf('source', [source]));
+function chunkOf(result: Result): Chunk {
+  return chunkFrom(result.metadata.id, fieldsOf(result));
 }
 
-function anyOf(property: Property | '_id', values: string[], within: Where): Where[] {
-  return batches([...new Set(values)], BATCH).map((batch) => allOf(within, oneOf(property, batch)));
-}
-
-function near(vector: Float32Array): SearchRequest['near'] {
-  return { vectors: [{ bytes: vectorBytes(vector), type: SINGLE_FLOAT32 }] };
+function idQueries(ids: string[]): Query[] {
+  return distinctBatches(ids).map((batch) => [['_id', batch]]);
 }
