@@ -24,9 +24,12 @@ const XML_FORMATS = new Map<string, XmlFormat>([
   ['rss', { entry: 'item', link: 'link', dates: ['atom:updated', 'dc:date', 'pubdate'] }],
   ['rdf', { entry: 'item', link: 'link', dates: ['dc:date'] }],
 ]);
+/** Four times what the sitemap protocol allows, which large sites overstep. */
+const MAX_ENTRIES = 200_000;
+const TOO_MANY = `it has more than the limit of ${MAX_ENTRIES} entries`;
 const W3C_DATE = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:?\d\d)?)?$/i;
 const RFC822_DATE = /^(\w{3}, )?\d\d? \w{3} \d{2,4} [\d:]+ ([A-Z]{1,3}|[+-]\d{4})$/;
-const MARKDOWN_LINK = /\]\(<?((?:[^\s<>()]|\([^\s<>()]{0,200}\)){1,2048})>?[\s)]/g;
+const MARKDOWN_LINK = /\]\(<?((?:[^\s<>()]|\([^\s<>()]{0,200}\)){1,2048})>?[\s)]|^[-* ]{0,8}(https?:\/\/\S+)[ \t]*$/gm;
 /** Two lines, stray markup, an entity that we do not expand, or bytes that were not UTF-8. */
 const GARBLED = /[\n<\uFFFD]|&\w+;/;
 const BARE_URL = /^https?:\/\/\S+$/i;
@@ -42,6 +45,10 @@ function resolve(link: string | undefined, base: string): string | undefined {
   return link && link.length <= LIMITS.urlLength && !GARBLED.test(link) ? requestUrl(link, base) : undefined;
 }
 
+function unreadableEntries(count: number): string | undefined {
+  return count ? `${count} of its entries cannot be read` : undefined;
+}
+
 /** Thrown from a handler, to spare the parser the rest. */
 class Stop extends Error {}
 
@@ -53,10 +60,12 @@ function parseXml(text: string, address: string): Listing | undefined {
   /** The open entry's depth, and the text of its children. Deeper elements, such as an image's `loc`, are not its own. */
   let entry: { depth: number; fields: Map<string, string> } | undefined;
   let content = '';
+  let entries = 0;
   let unreadable = 0;
   let complete = false;
 
   function closeEntry({ link, dates }: XmlFormat, fields: Map<string, string>, base: string): void {
+    if (++entries > MAX_ENTRIES) throw new Stop(TOO_MANY);
     const url = resolve(fields.get(link) || fields.get('guid'), base);
     const modified = dates.map((name) => parseDate(fields.get(name))).find(Boolean);
     // An item of a feed need not have a page.
@@ -113,26 +122,43 @@ function parseXml(text: string, address: string): Listing | undefined {
     listing.problem = error.message;
   }
   if (!complete) listing.problem ??= 'it is cut short';
-  if (unreadable) listing.problem ??= `${unreadable} of its entries cannot be read`;
+  listing.problem ??= unreadableEntries(unreadable);
   return format && listing;
 }
 
-/** A sitemap of one address a line, or an `llms.txt`, which may name others for the parts of a site. */
-function parseText(text: string, address: string): Listing | undefined {
-  const lines = text.split(/[\r\n]+/).map((line) => line.trim());
-  const marked = Array.from(text.matchAll(MARKDOWN_LINK), ([, link = '']) => link);
-  const links = [...marked, ...lines.filter((line) => BARE_URL.test(line))];
-  if (!links.length && !text.startsWith('# ')) return undefined;
-  const urls = links.flatMap((link) => (link.startsWith('#') ? [] : (resolve(link, address) ?? [])));
-  return {
-    // `llms-full.txt` repeats the whole site in one file.
-    pages: urls.filter((url) => !/\/llms(-full)?\.txt$/.test(url)).map((url) => ({ url })),
-    listings: urls.filter((url) => url.endsWith('/llms.txt') && url.startsWith(new URL('.', address).href)),
-  };
+/** A sitemap of one address a line. */
+function parseLines(text: string, address: string): Listing | undefined {
+  const pages: Listing['pages'] = [];
+  let lines = 0;
+  for (const [line] of text.matchAll(/^[ \t]*[^#\s].*/gm)) {
+    if (++lines > MAX_ENTRIES) break;
+    const url = BARE_URL.test(line.trim()) && resolve(line.trim(), address);
+    if (url) pages.push({ url });
+  }
+  const problem = lines > MAX_ENTRIES ? TOO_MANY : unreadableEntries(lines - pages.length);
+  return pages.length ? { pages, listings: [], problem } : undefined;
+}
+
+/** An `llms.txt`, which may name others for the parts of a site. */
+function parseMarkdown(text: string, address: string): Listing | undefined {
+  const listing: Listing = { pages: [], listings: [] };
+  const folder = new URL('.', address).href;
+  let links = 0;
+  for (const [, marked, bare] of text.matchAll(MARKDOWN_LINK)) {
+    if (++links > MAX_ENTRIES) return { ...listing, problem: TOO_MANY };
+    const url = marked?.startsWith('#') ? undefined : resolve(marked ?? bare, address);
+    if (url?.endsWith('/llms.txt')) {
+      if (url.startsWith(folder)) listing.listings.push(url);
+      // `llms-full.txt` repeats the whole site in one file.
+    } else if (url && !url.endsWith('/llms-full.txt')) listing.pages.push({ url });
+  }
+  return links || text.startsWith('# ') ? listing : undefined;
 }
 
 /** Goes by the text alone, since names and content types mislead. Nothing if it is not a listing. */
 export function parseListing(text: string, address: string): Listing | undefined {
   const trimmed = text.trim();
-  return trimmed.startsWith('<') ? parseXml(trimmed, address) : parseText(trimmed, address);
+  if (trimmed.startsWith('<')) return parseXml(trimmed, address);
+  const isMarkdown = trimmed.startsWith('# ') || trimmed.includes('](');
+  return isMarkdown ? parseMarkdown(trimmed, address) : parseLines(trimmed, address);
 }

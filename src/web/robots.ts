@@ -47,17 +47,18 @@ export async function loadRobots(client: Client, origin: string): Promise<Robots
     maxBytes: LIMITS.pageBytes,
     publicOnly: true,
   });
+  const named = answer.url === url ? url : `${url} (moved to ${answer.url})`;
   if (answer.kind === 'failed') {
     throw new FreshcorpusError(
       'site',
-      `Cannot read ${url}: ${answer.reason}. Nothing was fetched or removed. ` +
+      `Cannot read ${named}: ${answer.reason}. Nothing was fetched or removed. ` +
         "Check that the site is up, and the source's url, headers and proxy.",
     );
   }
   if (answer.kind === 'status' && (answer.status >= 500 || isTransientStatus(answer.status))) {
     throw new FreshcorpusError(
       'site',
-      `${url} answered HTTP ${answer.status}, so the site's rules for crawlers are unknown. ` +
+      `${named} answered HTTP ${answer.status}, so the site's rules for crawlers are unknown. ` +
         'Nothing was fetched or removed. Run again when the site has recovered.',
     );
   }

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { expect, it, onTestFinished } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { openRenderer, type RendererOptions } from '../../src/web/browser.ts';
 import type { ClientOptions } from '../../src/web/client.ts';
 import { findBrowser } from '../../src/web/render/chromium.ts';
@@ -34,6 +34,12 @@ function browse(site: Pick<Site, 'url'>, options: Partial<RendererOptions & Clie
     return 'failed' in result ? `failed: ${result.failed}` : /<main>(.*?)<\/main>/s.exec(result.html)![1];
   };
   return { client, get, render, content, contents: (...all: string[]) => Promise.all(all.map(content)) };
+}
+
+function temporaryFolder() {
+  const folder = mkdtempSync(join(tmpdir(), 'render-'));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
 }
 
 /** The processes whose command line names this folder. */
@@ -133,6 +139,20 @@ describeWith(findBrowser(process.env), 'Chrome or Chromium')('rendering', () => 
     expect(await content('/')).toBe('<p>next</p>');
   });
 
+  it.skipIf(process.platform === 'win32')('starts another browser after a crash', async () => {
+    const folder = temporaryFolder();
+    vi.stubEnv('TMPDIR', folder);
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const site = await serve({ '/': app(`show('again')`), '/crash': app(`await load('/kill')`) });
+    site.pages['/kill'] = () => {
+      const browser = processesIn(folder).find((line) => line.includes('-pipe') && !line.includes('--type='));
+      process.kill(Number.parseInt(browser!, 10), 'SIGKILL');
+    };
+    const { content } = browse(site);
+    expect(await content('/crash')).toMatch(/^failed: /);
+    expect(await content('/')).toBe('<p>again</p>');
+  });
+
   it("uses the source's headers, cookies and proxy", async () => {
     const proxy = await startProxy();
     const site = await serve({
@@ -194,8 +214,7 @@ describeWith(findBrowser(process.env), 'Chrome or Chromium')('rendering', () => 
   });
 
   it.skipIf(process.platform === 'win32')('leaves no browser behind when killed, even in mid-page', async () => {
-    const folder = mkdtempSync(join(tmpdir(), 'render-'));
-    onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+    const folder = temporaryFolder();
     const site = await serve({ '/': app(`await load('/started'); for (;;);`) });
     const script = `
       import { openClient } from './src/web/client.ts';

@@ -65,6 +65,7 @@ describe('a listing', () => {
     ],
     ['plain text', `\r\n${BASE}/a\r\n`, '/a', undefined],
     ['llms.txt', '# Acme\n\n## Docs\n- [A](a_(b).md "Title"): see [above](#top)', '/docs/a_(b).md', undefined],
+    ['llms.txt with a bare address', `# Acme\n- ${BASE}/a\n`, '/a', undefined],
     ['llms.txt that ends in a link', '# Acme\n- [All](llms-full.txt)\n- [A](/a)', '/a', undefined],
   ])('is read with %s', (_name, text, path, modified) => {
     expect(parse(text)).toEqual({ pages: [{ url: BASE + path, modified }], listings: [] });
@@ -83,6 +84,8 @@ describe('a listing', () => {
     ['two addresses in an entry', urlset('<url><loc>/a</loc><loc>/b</loc></url>'), /entries cannot be read/],
     ['markup in an address', urlset(entry('/a'), entry('/b<i/>c')), /entries cannot be read/],
     ['an entity of its own', `<!DOCTYPE urlset [<!ENTITY e "b">]>${sitemap('/a', '/&e;')}`, /entries cannot be read/],
+    ['a line that is no address', `${BASE}/a\nexample.com/b`, /1 of its entries/],
+    ['endless entries', `${BASE}/a${'\n-'.repeat(200_000)}`, /limit of 200000/],
     ['deep nesting', urlset(entry('/a'), '<a>'.repeat(100_000)), /limit of 512/],
   ])('with %s says so, and gives the rest', (_name, text, problem) => {
     expect(parse(text)).toMatchObject({ pages: [{ url: `${BASE}/a` }], problem: expect.stringMatching(problem) });

@@ -7,7 +7,7 @@ import { type Client, locationOf } from '../client.ts';
 import type { Reply, Request } from '../exchange.ts';
 import { allValues, lastValue } from '../headers.ts';
 import { describeFailure, type Outcome, retryDelay } from '../retry.ts';
-import { lossOf, type Paused, pollKey, type Role, roleOf } from './requests.ts';
+import { CONTENT, lossOf, type Paused, pollKey, type Role, roleOf } from './requests.ts';
 import type { Activity } from './settle.ts';
 
 /** As in any browser. */
@@ -82,6 +82,11 @@ export class Relay {
     this.#lastEnd = performance.now();
   }
 
+  /** On a busy machine, a request reaches us well after the page has made it. This notice does not lag. */
+  noteIntent({ request, type = 'Other' }: Protocol.Network.RequestWillBeSentEvent): void {
+    if (CONTENT.has(type) && (this.#answered.get(pollKey(request)) ?? 0) < POLL_AFTER) this.noteActivity();
+  }
+
   async answer(paused: Paused): Promise<void> {
     const { session, end, mainFrame } = this.#options;
     const { requestId } = paused;
@@ -114,7 +119,7 @@ export class Relay {
     const role = roleOf(paused, this.#options.client.options.origin);
     if (role === 'needless') return undefined;
     const request = requestOf(paused, this.#options.end.signal);
-    const key = pollKey(paused);
+    const key = pollKey(paused.request);
     const answers = this.#answered.get(key) ?? 0;
     if (answers >= POLL_AFTER) return this.#send(request, 'incidental');
     const outcome = await this.#awaited(role === 'own' ? 'own' : 'foreign', this.#send(request, role));
@@ -146,6 +151,7 @@ export class Relay {
 
   async #awaited(kind: 'own' | 'foreign', outcome: Promise<Outcome>): Promise<Outcome> {
     this.#open[kind]++;
+    this.noteActivity();
     try {
       return await outcome;
     } finally {

@@ -10,7 +10,7 @@ export type Paused = Protocol.Fetch.RequestPausedEvent;
  */
 export type Role = 'own' | 'foreign' | 'incidental' | 'needless';
 
-const CONTENT = new Set(['Script', 'XHR', 'Fetch']);
+export const CONTENT = new Set(['Script', 'XHR', 'Fetch']);
 const INCIDENTAL = new Set(['Stylesheet', 'Preflight', 'Other']);
 const TELEMETRY = /\b(analytics|telemetry|beacon|collect|track(ing)?|metrics|rum|logs?|vitals|envelope)\b/i;
 
@@ -39,7 +39,7 @@ export function roleOf({ resourceType, request }: Paused, origin: string): Role 
 }
 
 /** The same for a request and its repeats, whose timestamps and random numbers differ. */
-export function pollKey({ request }: Paused): string {
+export function pollKey(request: Protocol.Network.Request): string {
   const query = /\?.*/;
   const url = request.url.replace(query, (text) => text.replace(/\b(1\d{9}|1\d{12}|0\.\d{8,})\b/g, ''));
   return `${request.method} ${url} ${request.postData ?? ''}`;

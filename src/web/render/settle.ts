@@ -2,9 +2,9 @@ import type { Sight } from './in-page.ts';
 
 /** How long text and network must rest. */
 const QUIET = 300;
-/** After this, text that still changes is an animation, and another site's open request is none of our business. */
+/** When the network has rested this long, text that still changes is an animation, and other sites are not waited for. */
 const RESTLESS = 4000;
-/** After this, an open request of a page that has its content is a long poll, and a spinner is an ornament. */
+/** After this long, an open request of a page that has its content is a long poll, and a spinner is an ornament. */
 const PATIENCE = 10_000;
 /** Less text than this is no more than a heading and an apology. */
 const THIN = 80;
@@ -14,7 +14,7 @@ export interface Activity {
   /** Open requests to the page's own site, and to others. */
   own: number;
   foreign: number;
-  /** Milliseconds since one ended. */
+  /** Milliseconds since one began or ended. */
   idle: number;
 }
 
@@ -30,11 +30,11 @@ export function isThin({ length }: Sight): boolean {
 
 /** Whether a page has all the content that it is going to get. */
 export function isSettled(moment: Moment, timeout: number): boolean {
-  const { loaded, age, own, foreign, busy } = moment;
+  const { loaded, age, idle, own, foreign, busy } = moment;
   if (!loaded || (isThin(moment) && (busy || own + foreign > 0))) return false;
   if (busy && own > 0) return false;
-  if (age >= Math.min(PATIENCE, timeout * 0.8)) return true;
-  if (busy || own > 0 || moment.idle < QUIET) return false;
-  if (age >= RESTLESS) return true;
+  if (idle >= PATIENCE || age >= timeout * 0.8) return true;
+  if (busy || own > 0 || idle < QUIET) return false;
+  if (idle >= RESTLESS) return true;
   return moment.length > 0 && moment.still >= QUIET && foreign + moment.timers === 0;
 }

@@ -66,6 +66,7 @@ async function openTab(
   page.on('close', () => end.abort(new Error('its browser tab closed')));
   // Answering fails when the page has withdrawn its request.
   session.on('Fetch.requestPaused', (paused) => relay.answer(paused).catch(ignore));
+  session.on('Network.requestWillBeSent', (announced) => relay.noteIntent(announced));
   session.on('Network.webSocketCreated', ({ url }) => tunnel.expect(url));
   session.on('Network.webSocketHandshakeResponseReceived', () => relay.noteActivity());
   const cookies = await client.cookies.all();
@@ -92,7 +93,9 @@ async function waitForContent({ session, relay, end }: Tab, timeout: number): Pr
     await sleep(LOOK_EVERY, undefined, { signal: end.signal });
     const sight = await evaluate(session, look);
     const now = performance.now();
-    if (sight?.signature !== signature) changed = now;
+    if (!sight?.loaded) relay.noteActivity();
+    // What a timer sets off needs its own time to show.
+    if (sight?.signature !== signature || sight?.timers) changed = now;
     signature = sight?.signature;
     const lost = relay.lost('certain');
     if (lost && relay.activity.own === 0 && relay.activity.idle > SECOND_CHANCE) throw new Error(lost);
