@@ -11,10 +11,6 @@ export class FreshcorpusError extends Error {
     super(message, options);
     this.code = code;
   }
-
-  get exitCode(): 1 | 2 {
-    return this.code === 'usage' || this.code === 'config' ? 2 : 1;
-  }
 }
 
 export function messageOf(error: unknown): string {

@@ -1,3 +1,5 @@
+import { compare } from './text.ts';
+
 const TRACKING =
   /^(utm_\w+|[gdf]b?clid|[gw]braid|msclkid|yclid|igshid|mc_[ce]id|mkt_tok|_ga|_gl|_hs(enc|mi)|__hs(tc|sc|fp)|hsctatracking|ref_src)$/i;
 const SESSION = /^(phpsessid|jsessionid|aspsessionid\w*|cfid|cftoken|session_?id|sessid|_?csrf(_?token)?)$/i;
@@ -51,6 +53,6 @@ export function normalizeUrl(address: string): string {
   const name = (parameter: string): string => parameter.split('=')[0] ?? '';
   const parameters = url.search.slice(1).split('&');
   // The sort is stable: the order of one name's values can matter.
-  const query = parameters.sort((a, b) => Number(name(a) > name(b)) - Number(name(a) < name(b))).join('&');
+  const query = parameters.sort((a, b) => compare(name(a), name(b))).join('&');
   return url.origin + url.pathname.replace(/\/index\.html$/, '/') + (query && `?${query}`) + url.hash;
 }

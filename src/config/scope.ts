@@ -1,0 +1,86 @@
+import picomatch from 'picomatch/posix.js';
+import { FreshcorpusError } from '../base/errors.ts';
+import { normalizeUrl } from '../base/url.ts';
+import type { Config, Source } from './types.ts';
+
+/** What a source's settings ask of one page. */
+export interface PageTerms {
+  maxAge: number;
+  mustContain: string[];
+  minLength: number;
+}
+
+export interface Scope {
+  origin: string;
+  includes(url: string): boolean;
+  termsOf(url: string): PageTerms;
+}
+
+const PAGE_FILE = /\/[^/]*\.(x?html?|php|aspx?|jsp|md|txt|xml|rss|atom)$/i;
+
+/** The path below which a start URL's pages lie. That of a file, such as `/docs/intro.html`, is its folder. */
+export function folderOf(url: string): string {
+  return new URL(normalizeUrl(url)).pathname.replace(PAGE_FILE, '/').replace(/\/?$/, '/');
+}
+
+function globMatcher(globs: string[]): (url: URL) => boolean {
+  // `/docs/` reads as "that folder", though as a glob it would match one page.
+  const matches = picomatch(
+    globs.map((glob) => glob.replace(/(?<=.)\/$/, '/**').replace(/^\*(?!\*)/, '**/*')),
+    { dot: true },
+  );
+  const spellings = (path: string): string[] => [path, decoded(path), path.replace(/\/$/, '/index.html')];
+  return ({ pathname, search, hash }) =>
+    spellings(pathname).some((path) => matches(path) || matches(path + search + hash));
+}
+
+export function decoded(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}
+
+export function scopeOf(source: Source): Scope {
+  const { origin } = new URL(source.urls[0]);
+  const starts = new Set(source.urls.map(normalizeUrl));
+  const folders = source.urls.map(folderOf);
+  const isIncluded = source.include.length > 0 ? globMatcher(source.include) : (): boolean => true;
+  const isExcluded = source.exclude.length > 0 ? globMatcher(source.exclude) : (): boolean => false;
+  const rules = source.pages.map((rule) => ({ ...rule, matches: globMatcher([rule.glob]) }));
+  return {
+    origin,
+    includes(address) {
+      const url = URL.parse(address);
+      if (url?.origin !== origin) return false;
+      const normal = normalizeUrl(address);
+      if (starts.has(normal) || starts.has(normal.replace(/\/$/, ''))) return true;
+      const isBelow = folders.some((folder) => `${url.pathname}/`.startsWith(folder));
+      return source.follow && isBelow && isIncluded(url) && !isExcluded(url);
+    },
+    termsOf(address) {
+      const applying = rules.filter((rule) => rule.matches(new URL(address)));
+      const maxAges = applying.flatMap((rule) => rule.maxAge ?? []);
+      return {
+        maxAge: maxAges.length > 0 ? Math.min(...maxAges) : source.maxAge,
+        mustContain: [...source.mustContain, ...applying.flatMap((rule) => rule.mustContain)],
+        minLength: applying.findLast((rule) => rule.minLength !== undefined)?.minLength ?? source.minLength,
+      };
+    },
+  };
+}
+
+/** The sources whose scope holds this address. One outside them all is refused. */
+export function sourcesOf(config: Pick<Config, 'sources'>, url: string): [Source, ...Source[]] {
+  const [first, ...others] = config.sources.filter((source) => scopeOf(source).includes(url));
+  if (first) return [first, ...others];
+  const starts = config.sources.map((source) => source.urls[0]).join(', ');
+  throw new FreshcorpusError('usage', `${url} is outside every source (${starts}). Check it, or add a source for it.`);
+}
+
+export function tightestMaxAge(sources: Source[]): number {
+  return Math.min(
+    ...sources.flatMap((source) => [source.maxAge, ...source.pages.flatMap((rule) => rule.maxAge ?? [])]),
+  );
+}
