@@ -1,0 +1,87 @@
+import { batches, collect, groupBy } from '../base/collections.ts';
+import { type Page, parsePage } from '../corpus/page.ts';
+import type { Blobs } from '../git/blobs.ts';
+import type { FileChange } from '../git/trees.ts';
+import type { Chunk, Store } from '../store/store.ts';
+import { type PageRecord, readPageRecords } from './notes.ts';
+import { type PagePlan, planPage, type Recipe } from './plan.ts';
+
+/** The files of one source that need comparing with the store. */
+export interface Job {
+  recipe: Recipe;
+  /** Those that exist come first, so that a moved page finds its vectors before they go. */
+  files: Pick<FileChange, 'path' | 'after'>[];
+  /** The store holds nothing of this source, and need not be asked. */
+  isNew: boolean;
+  /** Chunks written since then are probed for their place in the vector index. */
+  doubtSince?: number;
+}
+
+export interface FilePlan extends PagePlan {
+  path: string;
+  blob?: string;
+  /** Absent if the file is gone or is not text. */
+  page?: Page;
+  record?: PageRecord;
+  /** Stored but missing from the vector index. They are planned as absent, and must be removed before any write. */
+  unindexed: Chunk[];
+}
+
+interface LoadedFile {
+  path: string;
+  blob?: string;
+  content?: Buffer;
+}
+
+const FILES_PER_READ = 400;
+/** About a thousand chunks: enough to fill a request, and little to lose in a crash. */
+const WINDOW_BYTES = 600_000;
+
+export async function* loadFiles(blobs: Blobs, files: Job['files']): AsyncGenerator<LoadedFile[]> {
+  for (const group of batches(files, FILES_PER_READ)) {
+    const loaded = await Promise.all(
+      group.map(async ({ path, after }) => ({
+        path,
+        blob: after,
+        content: after ? await blobs.read(after) : undefined,
+      })),
+    );
+    let window: LoadedFile[] = [];
+    let bytes = 0;
+    for (const file of loaded) {
+      window.push(file);
+      bytes += file.content?.length ?? 0;
+      if (bytes < WINDOW_BYTES) continue;
+      yield window;
+      [window, bytes] = [[], 0];
+    }
+    if (window.length > 0) yield window;
+  }
+}
+
+/** Plans a job a window of files at a time, so that memory does not grow with the source. Writes nothing. */
+export async function* planWindows(store: Store, blobs: Blobs, job: Job): AsyncGenerator<FilePlan[]> {
+  const { recipe, isNew, doubtSince } = job;
+  const { source } = recipe;
+  for await (const files of loadFiles(blobs, job.files)) {
+    const paths = files.map(({ path }) => path);
+    const [{ chunkPage }, stored, records] = await Promise.all([
+      import('../chunk/chunk.ts'),
+      isNew ? [] : collect(store.chunks({ source, paths })),
+      isNew ? undefined : readPageRecords(store, source, paths),
+    ]);
+    const doubtful =
+      doubtSince === undefined ? [] : stored.filter((chunk) => !(Date.parse(chunk.queryableTime) < doubtSince));
+    const lost = new Set(await store.unindexed(doubtful.map(({ id }) => id)));
+    const byPath = groupBy(stored, (chunk) => chunk.path);
+
+    yield files.map(({ path, blob, content }) => {
+      const own = byPath.get(path) ?? [];
+      const page = content && parsePage(path, content);
+      const sound = own.filter(({ id }) => !lost.has(id));
+      // A file that is not text has no chunks, as in a fresh build.
+      const plan = planPage(recipe, path, page, page ? chunkPage(page) : [], sound);
+      return { ...plan, path, blob, page, record: records?.get(path), unindexed: own.filter(({ id }) => lost.has(id)) };
+    });
+  }
+}
