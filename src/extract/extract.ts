@@ -1,57 +1,48 @@
-import { load } from 'cheerio/slim';
 import { decodeBuffer } from 'encoding-sniffer';
-import TurndownService from 'turndown';
+import { MIMEType } from 'whatwg-mimetype';
+import { FreshcorpusError } from '../base/errors.ts';
 import type { ContentRules } from '../config/types.ts';
 import type { Extraction, Resource } from './extraction.ts';
-import { formatOf } from './formats.ts';
+import { type Format, formatOf } from './formats.ts';
+import { extractHtml } from './html/page.ts';
+import { extractPlainText } from './plain-text.ts';
 
+// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what tells binary data from text
+const BINARY = /[\0-\x08\x0e-\x1a]/g;
+const SAMPLE = 2048;
+
+/** Turns a response into canonical Markdown. The result depends on the arguments alone. */
 export async function extract(
   resource: Resource,
   rules: ContentRules,
-  _options: { explain?: boolean } = {},
+  options: { explain?: boolean } = {},
 ): Promise<Extraction> {
-  const text = decodeBuffer(Buffer.from(resource.body), { defaultEncoding: 'utf-8' });
-  const blank = {
-    title: '',
-    links: [],
-    feeds: [],
-    robots: [],
-    dropped: [],
-    signals: { shell: false, selectMissed: false },
-  };
-  if (formatOf(resource.contentType, resource.url) !== 'html') return { ...blank, markdown: text };
-  const $ = load(text);
-  const base = URL.parse($('base').attr('href') ?? '', resource.url)?.href;
-  const values = (selector: string, name: string): string[] =>
-    $(selector)
-      .toArray()
-      .map((element) => $(element).attr(name) ?? '');
-  const absolute = (links: string[]): string[] => [
-    ...new Set(links.flatMap((link) => URL.parse(link, base)?.href ?? [])),
-  ];
-  const links = absolute([...values('a[href]', 'href'), ...values('frame[src],iframe[src]', 'src')]);
-  const feeds = absolute(values('link[rel=sitemap],link[type*=rss],link[type*=atom]', 'href'));
-  const robots = values('meta[name=robots],meta[name=freshcorpus]', 'content');
-  const [forwardsTo] = absolute(
-    values('meta[http-equiv=refresh]', 'content').flatMap((value) => /url=(.*)/i.exec(value)?.[1] ?? []),
-  );
-  const title = $('h1').first().text() || $('title').text();
-  const scripted = $('script').length > 0;
-  $(['head,script,style,nav,footer,noscript', ...rules.remove].join(',')).remove();
-  const main = $(rules.select ?? 'main');
-  const markdown = new TurndownService({ headingStyle: 'atx', codeBlockStyle: 'fenced' }).turndown(
-    main.html() ?? $.html(),
-  );
-  const signals = { shell: scripted && !markdown, selectMissed: rules.select !== undefined && main.length === 0 };
-  return {
-    ...blank,
-    title,
-    lang: $('html').attr('lang'),
-    markdown: markdown && `${markdown}\n`,
-    links,
-    feeds,
-    robots,
-    forwardsTo,
-    signals,
-  };
+  const { url, contentType } = resource;
+  const format = formatOf(contentType, url);
+  const ignore = rules.ignore.map((pattern) => new RegExp(pattern, 'g'));
+  switch (format) {
+    case 'html':
+      return extractHtml(decode(resource, format), url, rules, ignore, options.explain ?? false);
+    case 'markdown':
+      return (await import('./markdown-source.ts')).extractMarkdown(decode(resource, format), url, ignore);
+    case 'text':
+      return extractPlainText(decode(resource, format), url, ignore);
+    case 'pdf':
+      return (await import('./pdf.ts')).extractPdf(resource, ignore);
+    default:
+      throw new FreshcorpusError('site', `it is ${contentType || 'of no known type'}, not HTML, Markdown, text or PDF`);
+  }
+}
+
+function decode({ body, contentType }: Resource, format: Format): string {
+  const text = decodeBuffer(Buffer.from(body.buffer, body.byteOffset, body.length), {
+    transportLayerEncodingLabel: MIMEType.parse(contentType)?.parameters.get('charset'),
+    defaultEncoding: 'utf-8',
+    // Outside HTML a `<meta charset>` is an example, so only the byte order mark is read.
+    maxBytes: format === 'html' ? 4096 : 3,
+  });
+  const sample = text.slice(0, SAMPLE);
+  if ((sample.match(BINARY)?.length ?? 0) > 2 + sample.length / 50)
+    throw new FreshcorpusError('site', 'it is binary data served as text; leave it out with `exclude`');
+  return text.replace(/\r\n?/g, '\n');
 }

@@ -33,4 +33,14 @@ export interface Signals {
   shell: boolean;
   /** `content.select` matched nothing. */
   selectMissed: boolean;
+  /** The content itself, not a header or sidebar, asks for a password. */
+  password?: boolean;
+  /** The markup of a bot wall, or a captcha, which ordinary forms also carry. */
+  botCheck?: 'wall' | 'captcha';
+}
+
+/** An extraction with nothing but text, as every format other than HTML starts from. */
+export function textExtraction(title: string, markdown: string, links: string[]): Extraction {
+  const signals = { shell: false, selectMissed: false };
+  return { title, markdown, links: [...new Set(links)], feeds: [], robots: [], signals, dropped: [] };
 }
