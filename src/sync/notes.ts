@@ -68,7 +68,10 @@ function readNote<T>(note: Note): T {
 /** By source. */
 export async function readRecords(store: Store): Promise<Map<string, SourceRecord>> {
   const notes = (await store.notes('source')).filter((note) => note.key === 'record');
-  return new Map(notes.map((note) => [note.source, readNote(note)]));
+  const records = new Map(notes.map((note) => [note.source, readNote<SourceRecord>(note)]));
+  // A first sync that failed before its first chunk binds the store to no model.
+  for (const [source, { commit }] of records) if (!commit && (await store.count(source)) === 0) records.delete(source);
+  return records;
 }
 
 /** By the run that left them. */
