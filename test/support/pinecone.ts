@@ -87,7 +87,7 @@ function predicate(filter: Json): (document: Document) => boolean {
     if ('$gt' in test) return (document) => (document[name] as number) > test.$gt;
     demand(within(test.$in?.length, 10_000), 'The stand-in knows $exists, $gt, and $in with 1 to 10,000 values');
     const values = new Set(test.$in);
-    return (document) => [document[name]].flat().some((value) => values.has(value));
+    return ({ [name]: held }) => (Array.isArray(held) ? held.some((item) => values.has(item)) : values.has(held));
   });
   return (document) => tests.every((test) => test(document));
 }
@@ -211,6 +211,7 @@ export async function startPinecone({
     failures,
     plant: (name, document) => void created(name).set(document._id, document),
     async stop() {
+      if (!server.listening) return;
       server.close().closeAllConnections();
       await once(server, 'close');
     },

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type Sqlite from 'libsql';
 import { FreshcorpusError, messageOf } from '../../base/errors.ts';
@@ -15,6 +15,7 @@ const DAMAGED = /malformed|not a database|corrupt/i;
 export class Database {
   private connection?: Sqlite.Database;
   private hasTables = false;
+  private inode?: bigint;
   private readonly statements = new Map<string, Sqlite.Statement<[Parameter[]]>>();
   private readonly file: string;
 
@@ -27,7 +28,7 @@ export class Database {
 
   static async open(folder: string): Promise<Database> {
     const database = new Database(await loadDriver(), folder);
-    database.explained(() => database.exists());
+    database.exists();
     return database;
   }
 
@@ -49,8 +50,13 @@ export class Database {
   }
 
   exists(): boolean {
-    if (!this.hasTables && (this.connection || existsSync(this.file))) this.hasTables = this.inspect();
-    return this.hasTables;
+    return this.explained(() => {
+      const inode = this.inodeNow();
+      // A server outlives a file that is deleted and built again.
+      if (inode !== this.inode && !this.connection?.inTransaction) this.close();
+      if (!this.hasTables && inode !== undefined) this.hasTables = this.inspect();
+      return this.hasTables;
+    });
   }
 
   close(): void {
@@ -100,8 +106,13 @@ export class Database {
     if (!this.connection) {
       this.connection = new this.driver(this.file);
       this.connection.exec(`PRAGMA busy_timeout = ${LOCK_WAIT_MS}; PRAGMA cache_size = -65536`);
+      this.inode = this.inodeNow();
     }
     return this.connection;
+  }
+
+  private inodeNow(): bigint | undefined {
+    return this.file === IN_MEMORY ? 0n : statSync(this.file, { bigint: true, throwIfNoEntry: false })?.ino;
   }
 
   private statement(sql: string): Sqlite.Statement<[Parameter[]]> {

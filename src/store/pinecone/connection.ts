@@ -10,6 +10,8 @@ const RETRY_WAITS_MS = [250, 500, 1000, 2000, 4000, 8000];
 /** The SDK, with a time limit, patience under a rate limit, and every failure put into words. */
 export class Connection {
   private readonly index: Index;
+  /** Until the index has proved usable, a request that it calls bad means a bad setting. */
+  private proven = false;
 
   constructor(private readonly settings: PineconeSettings) {
     const { apiKey, host, namespace } = settings;
@@ -22,6 +24,10 @@ export class Connection {
     } catch (cause) {
       throw this.explain(cause);
     }
+  }
+
+  markProven(): void {
+    this.proven = true;
   }
 
   /** Gives nothing if the namespace does not exist. */
@@ -45,11 +51,11 @@ export class Connection {
       return new FreshcorpusError('store', `Cannot reach Pinecone at ${host}: ${reason}. Check store.url.`);
     if (cause instanceof Errors.PineconeMaxRetriesExceededError)
       return new FreshcorpusError('store', `Pinecone at ${host} keeps answering with server errors. Run again later.`);
+    const refusal = `Pinecone at ${host} refused a request: ${reason}.`;
+    if (!(cause instanceof Errors.PineconeBadRequestError)) return new FreshcorpusError('store', refusal);
     const remedy =
-      cause instanceof Errors.PineconeBadRequestError
-        ? ' It must be a document index with the fields that docs/stores.md gives, and the key must allow writing.'
-        : '';
-    return new FreshcorpusError('store', `Pinecone at ${host} refused a request: ${reason}.${remedy}`);
+      'It must be a document index with the fields that docs/stores.md gives, and the key must allow writing.';
+    return new FreshcorpusError(this.proven ? 'store' : 'config', `${refusal} ${remedy}`);
   }
 }
 

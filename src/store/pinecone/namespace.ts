@@ -35,6 +35,7 @@ export class Namespace {
     await this.connection.call((index) => index.describeIndexStats());
     const filter = { $or: [{ freshcorpus_format: { $exists: false } }, { freshcorpus_format: { $gt: FORMAT } }] };
     const [stranger] = (await this.fetch({ filter, includeFields: ['freshcorpus_format'], limit: 1 })).documents;
+    this.connection.markProven();
     if (!stranger) return;
     checkFormat(this.label, stranger.freshcorpus_format ?? 0, FORMAT);
     throw notOurs(this.label, 'Set store.collection to another name.');

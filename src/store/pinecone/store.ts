@@ -3,7 +3,6 @@ import { collect } from '../../base/collections.ts';
 import { noteId, wordsOf } from '../encoding.ts';
 import { CHUNK_FIELDS, chunkFrom, type Field, NOTE_FIELDS, noteFields, noteFrom } from '../fields.ts';
 import {
-  BATCH,
   type Condition,
   distinctBatches,
   filterConditions,
@@ -18,6 +17,8 @@ import { chunkDocument, type Document, filterOf, hiddenDocument } from './docume
 import { Namespace } from './namespace.ts';
 
 const MAX_RESULTS = 10_000;
+/** Pinecone would give more, but the SDK takes time by the square of a page's length. */
+const PAGE = 500;
 const VECTORS_PER_PAGE = 100;
 
 export class PineconeStore implements Store {
@@ -44,12 +45,12 @@ export class PineconeStore implements Store {
   /** Pinecone has no call that counts a filter's matches. */
   async count(source: string): Promise<number> {
     let count = 0;
-    for await (const page of this.byQuery(sourceQueries(source), ['kind'], MAX_RESULTS)) count += page.length;
+    for await (const page of this.byQuery(sourceQueries(source), ['kind'])) count += page.length;
     return count;
   }
 
   vectors(embedHashes: string[]): Promise<Map<string, Float32Array>> {
-    return gatherVectors(embedHashes, BATCH, async (hashes) => {
+    return gatherVectors(embedHashes, PAGE, async (hashes) => {
       const { documents, next } = await this.namespace.fetch({
         filter: filterOf([['embed_hash', hashes]]),
         includeFields: ['embed_hash', 'embedding'],
@@ -124,17 +125,13 @@ export class PineconeStore implements Store {
   }
 
   private async *byId(all: string[], fields: readonly Field[]): AsyncIterable<Document[]> {
-    for (const ids of distinctBatches(all))
+    for (const ids of distinctBatches(all, PAGE))
       yield (await this.namespace.fetch({ ids, includeFields: [...fields] })).documents;
   }
 
-  private async *byQuery(
-    queries: Condition[][],
-    fields: readonly Field[],
-    limit: number = BATCH,
-  ): AsyncIterable<Document[]> {
+  private async *byQuery(queries: Condition[][], fields: readonly Field[]): AsyncIterable<Document[]> {
     for (const query of queries) {
-      const request = { filter: filterOf(query), includeFields: [...fields], limit };
+      const request = { filter: filterOf(query), includeFields: [...fields], limit: PAGE };
       let paginationToken: string | undefined;
       do {
         const { documents, next } = await this.namespace.fetch({ ...request, paginationToken });

@@ -6,7 +6,7 @@ import { BATCH } from '../selection.ts';
 import type { WeaviateSettings } from '../settings.ts';
 import { Connection } from './connection.ts';
 import { type Entry, type Query, type Replies, type Result, type SearchRequest, where } from './protocol.ts';
-import { type Definition, definition, FORMAT, formatOf, isGuessed } from './schema.ts';
+import { type Definition, definition, FORMAT, formatOf, isGuessed, LIGHT_GRAPH } from './schema.ts';
 
 const INDEXING_WAIT_MS = 600_000;
 const INDEXING_POLL_MS = 250;
@@ -27,9 +27,10 @@ export class Collection {
   }
 
   async open(): Promise<void> {
-    if (await this.exists()) return;
     // Any web server can answer 404.
-    if (!(await this.connection.rest('GET', 'meta'))) throw this.connection.notWeaviate();
+    if (!(await this.exists()) && !(await this.connection.rest('GET', 'meta'))) throw this.connection.notWeaviate();
+    // Otherwise a wrong gRPC address would first show after a whole crawl.
+    await this.connection.grpc('Check', {});
   }
 
   async search(query: Query, request: SearchRequest): Promise<Result[]> {
@@ -113,8 +114,13 @@ export class Collection {
     if (await this.exists()) return;
     if (existed) return this.dropped();
     await this.dropGuessed();
+    // Some Cloud plans refuse any vector index but their own.
+    await this.create({ ...definition(this.name), ...LIGHT_GRAPH }).catch(() => this.create(definition(this.name)));
+  }
+
+  private async create(wanted: Definition): Promise<void> {
     try {
-      await this.connection.rest('POST', 'schema', definition(this.name));
+      await this.connection.rest('POST', 'schema', wanted);
       this.existed = true;
     } catch (error) {
       // Another job may have come first.

@@ -34,11 +34,12 @@ export class GrpcChannel {
 
   async call<Method extends keyof Replies>(method: Method, request: object): Promise<Replies[Method]> {
     const message = MESSAGES.lookupType(`${method}Request`).encode(request).finish();
+    const service = method === 'Check' ? 'grpc.health.v1.Health' : 'weaviate.v1.Weaviate';
     const session = this.connected();
     this.calls++;
     session.ref();
     try {
-      const reply = await this.exchange(session, `/weaviate.v1.Weaviate/${method}`, message);
+      const reply = await this.exchange(session, `/${service}/${method}`, message);
       return MESSAGES.lookupType(`${method}Reply`).decode(reply) as unknown as Replies[Method];
     } catch (error) {
       // A connection that went silent would time out every later call too.

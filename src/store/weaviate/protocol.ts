@@ -6,6 +6,9 @@ import type { Field } from '../fields.ts';
 export const MESSAGES = protobuf.parse(`
   syntax = "proto3";
 
+  message CheckRequest {}
+  message CheckReply {}
+
   message Texts { repeated string values = 1; }
   message Where {
     message Target { string property = 1; }
@@ -87,6 +90,7 @@ export interface Entry {
 }
 
 export interface Replies {
+  Check: object;
   BatchObjects: { errors: { error: string }[] };
   BatchDelete: { failed: number; matches: number; successful: number };
   Aggregate: { total: { count: number } | null };

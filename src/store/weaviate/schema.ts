@@ -5,7 +5,7 @@ export const FORMAT = 1;
 export interface Definition {
   class: string;
   description?: string;
-  properties?: { name: string }[];
+  properties?: { name: string }[] | null;
 }
 
 // Every index costs time on each write, so a property has only those that some query needs.
@@ -44,7 +44,12 @@ const PROPERTIES: Record<Field | 'bucket', object> = {
 
 export const SEARCHED: Field[] = ['title', 'headings', 'text'];
 
-/** The vector index is left to the server: some Cloud plans refuse any but their own. */
+/**
+ * Building the graph is the largest cost of a write. These settings halve Weaviate's defaults for building it, and
+ * double the breadth of a search to keep recall.
+ */
+export const LIGHT_GRAPH = { vectorIndexConfig: { efConstruction: 64, maxConnections: 16, dynamicEfMin: 200 } };
+
 export function definition(name: string): Definition & { vectorizer: 'none' } {
   return {
     class: name,
@@ -61,8 +66,8 @@ export function formatOf({ description = '' }: Definition): number | undefined {
 }
 
 /** Whether Weaviate guessed this collection from our own objects, as it does when they are sent to a missing one. */
-export function isGuessed({ description = '', properties = [] }: Definition): boolean {
-  const names = properties.map(({ name }) => name);
+export function isGuessed({ description = '', properties }: Definition): boolean {
+  const names = properties?.map(({ name }) => name) ?? [];
   return (
     description.includes('auto-schema') &&
     ['kind', 'source', 'bucket'].every((name) => names.includes(name)) &&
