@@ -1,0 +1,59 @@
+import { groupBy } from '../base/collections.ts';
+import { isoTime } from '../base/time.ts';
+import type { Source } from '../config/types.ts';
+import { isLate } from '../freshness/clocks.ts';
+import type { Evidence } from '../freshness/evidence.ts';
+import type { PageTimes } from '../freshness/status.ts';
+import { type Shelf, survey } from '../freshness/survey.ts';
+import { judgeOf } from '../freshness/verdict.ts';
+import { readTips } from '../lineage/tips.ts';
+import { readPageRecords, readRecords, type SourceRecord } from '../sync/notes.ts';
+import type { Workspace } from './workspace.ts';
+
+/** Each source's evidence, for as long as the refs and the store's record that it was drawn from stand. */
+const remembered = new WeakMap<Source, { basis: string; evidence: Evidence }>();
+
+async function evidenceOf(workspace: Workspace, source: Source, shelf: Shelf, record: SourceRecord): Promise<Evidence> {
+  const { repository, isStoreShared } = workspace;
+  const { branch } = record;
+  const refs = [`refs/freshcorpus/*/${source.name}`, `refs/heads/${branch}`, `refs/remotes/*/${branch}`];
+  const basis = `${record.commit} ${await repository.run(['for-each-ref', ...refs])}`;
+  const known = remembered.get(source);
+  if (known?.basis === basis) return known.evidence;
+  const tips = await readTips(repository, { branch, followsRemote: isStoreShared });
+  const { evidence } = await survey(workspace, source, tips, shelf);
+  remembered.set(source, { basis, evidence });
+  return evidence;
+}
+
+/** The four times of indexed pages, by path. It asks the store and this clone, and no remote. */
+export async function pageTimes(
+  workspace: Workspace,
+  pages: { source: string; path: string }[],
+): Promise<Map<string, PageTimes>> {
+  const times = new Map<string, PageTimes>();
+  if (pages.length === 0) return times;
+  const store = await workspace.store();
+  const shelf = { store, records: await readRecords(store) };
+  for (const [name, group] of groupBy(pages, ({ source }) => source)) {
+    const paths = [...new Set(group.map(({ path }) => path))];
+    const [source, record] = [workspace.config.sources.find((one) => one.name === name), shelf.records.get(name)];
+    const [records, evidence] = await Promise.all([
+      readPageRecords(store, name, paths),
+      source && record && evidenceOf(workspace, source, shelf, record),
+    ]);
+    const judge = source && judgeOf(source, undefined, Date.now());
+    for (const path of paths) {
+      const [served, facts] = [records.get(path), await evidence?.about(path)];
+      times.set(path, {
+        source_modified_time: served?.sourceModifiedTime ?? null,
+        retrieved_time: isoTime(evidence?.state.pages.get(path)?.retrieved) ?? null,
+        content_changed_time: served?.contentChangedTime ?? null,
+        queryable_time: served?.queryableTime ?? null,
+        // Nothing keeps a crawled page fresh once its source has left the config.
+        stale: facts && judge ? isLate(judge(facts)) : served?.contentHash !== undefined,
+      });
+    }
+  }
+  return times;
+}
