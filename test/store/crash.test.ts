@@ -28,6 +28,8 @@ describeWith(weaviateBinary(), 'the weaviate-server program')('Weaviate killed i
     onTestFinished(() => store.close());
     const safe = times(50, (n) => sample(`safe ${n}`, {}, 384));
     await store.put(safe);
+    await server.restart();
+    expect(await store.unindexed(idsOf(safe)), 'a write that resolved survives').toEqual([]);
 
     let [stored, reported]: [Sample[], string[]] = [[], []];
     // Now and then the kill comes too late to do damage.

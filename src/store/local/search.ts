@@ -9,13 +9,18 @@ export type Search = [sql: string, ...parameters: Parameter[]];
 /** A longer query costs time with every word, and ranks no better. */
 const MAX_WORDS = 64;
 
+/** So common in English that they hardly affect a ranking, yet would have nearly every chunk scored. */
+const STOP_WORDS = new Set('a an and are as at be by for in is it of on or that the this to with'.split(' '));
+
 export function nearestSearch(vector: Float32Array, filter: Filter, limit: number): Search {
   const scores = 'SELECT row, 1 - coalesce(vector_distance_cos(vector, ?), 1) AS score FROM vectors';
   return best(scores, vectorBytes(vector), filter, limit);
 }
 
 export function keywordSearch(query: string, filter: Filter, limit: number): Search {
-  const words = [...new Set(wordsOf(query))].slice(0, MAX_WORDS);
+  const all = [...new Set(wordsOf(query))];
+  const telling = all.filter((word) => !STOP_WORDS.has(word));
+  const words = (telling.length ? telling : all).slice(0, MAX_WORDS);
   // Quoted, a word such as NOT or NEAR is no operator. An empty phrase matches nothing.
   const expression = `"${words.join('" OR "')}"`;
   return best('SELECT rowid AS row, -bm25(words) AS score FROM words WHERE words MATCH ?', expression, filter, limit);

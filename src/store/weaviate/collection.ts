@@ -48,11 +48,10 @@ export class Collection {
     });
     await this.preparing;
     try {
-      for (const batch of batches(entries, BATCH)) {
-        const objects = batch.map((entry) => ({ ...entry, collection: this.name }));
-        const { errors } = await this.connection.grpc('BatchObjects', { objects });
-        if (errors[0]) throw this.connection.refused(`${errors.length} of ${batch.length} objects: ${errors[0].error}`);
-      }
+      for (const batch of batches(entries, BATCH)) await this.send(batch);
+      // Weaviate saves a batch's log before its last vectors are indexed, so a crash would lose them although the
+      // batch was acknowledged. The next write saves them, even one that changes nothing.
+      if (entries.some(({ vector }) => vector)) await this.send(entries.slice(-1));
     } finally {
       if (!(await this.exists())) await this.dropped();
     }
@@ -85,6 +84,12 @@ export class Collection {
 
   close(): void {
     this.connection.close();
+  }
+
+  private async send(entries: Entry[]): Promise<void> {
+    const objects = entries.map((entry) => ({ ...entry, collection: this.name }));
+    const { errors } = await this.connection.grpc('BatchObjects', { objects });
+    if (errors[0]) throw this.connection.refused(`${errors.length} of ${entries.length} objects: ${errors[0].error}`);
   }
 
   private async ifExists<Method extends keyof Replies>(

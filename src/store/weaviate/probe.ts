@@ -1,3 +1,4 @@
+import pMap from 'p-map';
 import { distinctBatches } from '../selection.ts';
 import type { Collection } from './collection.ts';
 import { vectorOf } from './objects.ts';
@@ -9,18 +10,54 @@ interface Stored {
 }
 
 const NO_PROPERTIES = { names: [] };
+const CONCURRENCY = 4;
+const OPEN_SEARCH_HITS = 5;
+const SAME_PLACE = 1e-4;
 
 /** A crash in mid-batch leaves objects that every read finds, except a search by vector. */
 export async function unindexed(collection: Collection, ids: string[]): Promise<string[]> {
-  const missing: string[] = [];
-  if (ids.length) await collection.indexingDone();
-  for (const batch of distinctBatches(ids)) {
-    // A search confined to a few ids lists every one of them that the index holds, so one clears a healthy batch.
-    const doubtful = await notFound(collection, await stored(collection, batch));
-    // That is so of HNSW. An index that searches only near the query must be asked with the chunk's own vector.
-    for (const chunk of doubtful) if ((await notFound(collection, [chunk])).length) missing.push(chunk.id);
-  }
-  return missing;
+  if (!ids.length) return [];
+  await collection.indexingDone();
+  const absent = await failing(collection, ids, async (chunks) => {
+    // A search confined to some ids lists every one of them that the graph holds, so one clears a healthy batch.
+    const doubtful = await notFound(collection, chunks);
+    // An index that searches only near the query must be asked with each chunk's own vector.
+    return (await pMap(doubtful, (chunk) => notFound(collection, [chunk]), { concurrency: CONCURRENCY })).flat();
+  });
+  if (!absent.size) return [];
+  // The same crash leaves a few in the graph with no link to them. It takes a search for each to find those.
+  const unlinked = await failing(
+    collection,
+    ids.filter((id) => !absent.has(id)),
+    async (chunks) => {
+      const reached = await pMap(chunks, (chunk) => isReachable(collection, chunk), { concurrency: CONCURRENCY });
+      return chunks.filter((_, index) => !reached[index]);
+    },
+  );
+  return [...absent, ...unlinked];
+}
+
+async function failing(
+  collection: Collection,
+  ids: string[],
+  test: (chunks: Stored[]) => Promise<Stored[]>,
+): Promise<Set<string>> {
+  const failed = new Set<string>();
+  for (const batch of distinctBatches(ids))
+    for (const { id } of await test(await stored(collection, batch))) failed.add(id);
+  return failed;
+}
+
+async function isReachable(collection: Collection, { id, vector }: Stored): Promise<boolean> {
+  const request = {
+    near: near(vector),
+    properties: NO_PROPERTIES,
+    metadata: { id: true, distance: true },
+    limit: OPEN_SEARCH_HITS,
+  };
+  const hits = (await collection.search([], request)).map(({ metadata }) => metadata);
+  // Copies of the same text may fill every place.
+  return hits.some((hit) => hit.id === id) || (hits[OPEN_SEARCH_HITS - 1]?.distance ?? 1) < SAME_PLACE;
 }
 
 async function stored(collection: Collection, ids: string[]): Promise<Stored[]> {
