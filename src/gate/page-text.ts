@@ -8,10 +8,13 @@ export interface PageText {
   isStructured: boolean;
 }
 
+/** An escape or a code span, whose text stays, or else a link's target or a mark, which goes. */
+const SYNTAX =
+  /\\([!-/:-@[-`{-~])|(`{1,2})([^`\n]+)\2|\]\((?:\\.|[^\s)\\\]]){0,2100}\)|^#{1,6} |^ *`{3,}.*|!?\[|\*(?! )|(?<! )\*|~~/gm;
+
 export function readPage({ title, markdown }: { title: string; markdown: string }): PageText {
   const plain = markdown
-    .replace(/\]\((?:\\.|[^\s)\\]){0,2100}\)/g, '')
-    .replace(/\\([!-/:-@[-`{-~])|^#{1,6} |!?\[|[*`]|~~/gm, '$1')
+    .replace(SYNTAX, (_, escaped = '', _ticks, code = '') => escaped + code)
     .replace(/\n+/g, '\n')
     .trim();
   const opening = markdown.slice(0, 300).match(/^#{1,3} .*/gm) ?? [];

@@ -48,9 +48,9 @@ export function judgePage(page: Extraction, context: PageContext): Hold | undefi
 
 function judgeText({ page, text, before }: Candidate, { mustContain, minLength }: PageContext): Hold | undefined {
   const spaced = (words: string): string => words.replace(/\s+/g, ' ').normalize();
-  const missing = mustContain.find(
-    (words) => !page.markdown.includes(words) && !spaced(text.plain).includes(spaced(words)),
-  );
+  const lacks = (words: string): boolean =>
+    !page.markdown.includes(words) && !spaced(text.plain).includes(spaced(words));
+  const missing = mustContain.find(lacks);
   if (missing !== undefined) return { kind: 'must-contain', reason: `it does not contain ${JSON.stringify(missing)}` };
   const { length } = text.plain;
   if (length < minLength)

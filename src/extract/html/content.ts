@@ -4,7 +4,7 @@ import { ancestorsOf, erase, find, isBlank, neighbour } from './dom.ts';
 import { trimEdges } from './edges.ts';
 import { furnitureAt } from './furniture.ts';
 import type { Head } from './head.ts';
-import { findHeading } from './title.ts';
+import { findHeading, findSureHeading } from './title.ts';
 import { createScale } from './weight.ts';
 
 export interface Content {
@@ -72,8 +72,8 @@ function mainLandmark(html: Element): Element | undefined {
 /** Some layouts put the page's heading and its lead in a band above `<main>`. */
 function openingAbove(landmark: Element, html: Element, head: Head): Element[] {
   if (find(landmark, ({ name }) => name === 'h1').length) return [];
-  const heading = findHeading(html, head, true);
-  if (heading?.name !== 'h1') return [];
+  const heading = findSureHeading(html, head);
+  if (!heading) return [];
   const opening = [heading];
   for (let node = neighbour(heading, 'next'); node && isTag(node) && node.name === 'p'; node = neighbour(node, 'next'))
     opening.push(node);

@@ -1,4 +1,4 @@
-import { type AnyNode, type Element, isTag } from 'domhandler';
+import type { AnyNode, Element } from 'domhandler';
 import { ancestorsOf, childElements, find, isHeading, neighbour, setOf, textOf } from './dom.ts';
 import {
   COLOPHON,
@@ -62,6 +62,7 @@ function widgetReason(element: Element, names: string, weight: Weight): string |
   if (name === 'footer' && isPageFooter(element, weight)) return 'a footer';
   if (weight.prose > 0 || weight.links === 0) return undefined;
   if (isPager(element, weight)) return 'links to the previous and next page';
+  if (isLanguageList(element, weight)) return 'links to translations';
   if (weight.links >= 3 && isMostlyLinks(weight) && (name === 'aside' || NAVIGATION_NAME.test(names)))
     return 'navigation';
   return undefined;
@@ -106,6 +107,12 @@ function isPageFooter(footer: Element, weight: Weight): boolean {
   return isStamp || isMostlyLinks(weight) || (weight.prose < MOST_WIDGET_PROSE && COLOPHON.test(text));
 }
 
+function isLanguageList(element: Element, { links }: Weight): boolean {
+  if (element.name !== 'p' && element.name !== 'ul') return false;
+  const translations = find(element, ({ attribs }) => 'hreflang' in attribs && attribs.rel === 'alternate', 200);
+  return translations.length > 0 && translations.length >= links - 1;
+}
+
 function isPager(element: Element, weight: Weight): boolean {
   if (weight.links > 8 || weight.text > 300 || find(element, isHeading, 60).length) return false;
   const links = find(element, ({ name }) => name === 'a', 60);
@@ -117,8 +124,6 @@ function isPager(element: Element, weight: Weight): boolean {
   return (
     steps.length > 0 &&
     steps.length * 3 >= weight.links &&
-    parts.every(
-      (part) => !textOf(part, 10) || find(part, (child) => isTag(child) && steps.includes(child), 60).length > 0,
-    )
+    parts.every((part) => !textOf(part, 10) || find(part, (child) => steps.includes(child), 60).length > 0)
   );
 }

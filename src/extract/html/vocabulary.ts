@@ -1,6 +1,5 @@
+// The words and names by which sites, whatever built them, mark their furniture.
 import type { Element } from 'domhandler';
-
-/** The words and names by which sites, whatever built them, mark their furniture. */
 
 function anyName(names: string): RegExp {
   return new RegExp(`(?:^|[ -])(?:${names.trim().split(/\s+/).join('|')})(?:[ -]|$)`);
@@ -41,7 +40,7 @@ export const PANEL_NAME = anyName(`tabs? tabbed pane panel collaps\\w+ accordion
   toggle\\w* expand\\w* pric\\w+ monthly yearly annual\\w* code`);
 export const CONTROL_NAME =
   anyName(`copy copy-?(btn|button|code) clipboard header-?link hash-link permalink anchor-?link
-  heading-anchor tooltip-?text math-jax(-preview|-display)? toctoggle`);
+  anchor`);
 
 /** The whole text of a button, link or line that operates the page and says nothing. */
 export const CONTROL_TEXT = new RegExp(
@@ -67,7 +66,16 @@ export const CONTENTS_LABEL =
 export const NAVIGATION_HEADING =
   /^((table of )?contents|on this page|in this \w+|(\w+ )?(navigation|menu)|(previous|next) \w+|this page|(quick )?search|(quick )?links|(related|recent|popular|latest) \w+|categories|archives?|tags|share|follow us|newsletter)\W*$/i;
 export const PAGER_TEXT =
-  /^\W*(Prev(ious)?|Next|PREV(IOUS)?|NEXT|Up|Home|Top|Index|Contents)( ?(page|post|article|chapter|topic|section))?\W*$|^[«‹←]|[»›→]$/;
-export const COLOPHON =
-  /©|\(c\) ?\d{4}|\bcopyright\b.{0,20}\d{4}|all rights reserved|^\W*(powered|generated|built|created|made) (by|with|using|on) |^\W*(build|commit|revision)\W+(?=\w*\d)[\w.-]+\W*$|\blast (updated|modified)\b.{0,30}\d{4}/i;
+  /^\W*(Prev(ious)?|Next|PREV(IOUS)?|NEXT|Up|Home|Top|Index|Contents)( ?([Pp]age|[Pp]ost|[Aa]rticle|[Cc]hapter|topic|section))?(\W*$|: )/;
+export const SITE_LINK_TEXT =
+  /^(about( us)?|terms( (of|and|&) \w+)?|privacy( policy)?|contact( us)?|imprint|impressum|careers|legal|cookies|site ?map)$/i;
+export const COLOPHON = new RegExp(
+  [
+    String.raw`^©|(©|\(c\)|\bcopyright\b) ?(\S+ )?(19|20)\d\d|\d{4} ©|all rights reserved`,
+    String.raw`^\W*(\w+ )?(powered by|(generated|built|created|made) (by|with|using)) \S+( \S+){0,3}$`,
+    String.raw`^(\W*|.{1,40}[,·•|] )(build|commit|revision)\W+(?=\w*\d)[\w.-]{3,}\W*$`,
+    String.raw`^.{0,20}\b(last (updated|modified)|generated on)\b.{0,30}\d{4}.{0,60}$`,
+  ].join('|'),
+  'i',
+);
 export const PRICE = /[$€£¥₹] ?\d|\d ?(€|USD|EUR|GBP)/;

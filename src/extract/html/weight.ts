@@ -1,6 +1,6 @@
-import { type AnyNode, isTag, isText } from 'domhandler';
+import { type AnyNode, type Element, isTag, isText } from 'domhandler';
 import type { Targets } from '../targets.ts';
-import { BLOCKS, isHeading } from './dom.ts';
+import { BLOCKS, childElements, isHeading } from './dom.ts';
 import { PRICE } from './vocabulary.ts';
 
 /** What a part of the page holds. Lengths count visible characters, without spaces. */
@@ -75,13 +75,18 @@ export function createScale(targets: Targets): Scale {
       Object.assign(weight, { linkText: weight.text, links: 1, prose: 0, loose: 0 });
       weight.ownLinks = Number(targets.isSamePage(attribs.href));
     } else if (name === 'button' || name === 'input' || name === 'select' || name === 'textarea') weight.controls++;
-    else if (name === 'pre' || (name === 'th' && !attribs.colspan && node.next && weight.links === 0)) weight.facts++;
+    else if (name === 'pre' || (name === 'tr' && isHeadedRow(node))) weight.facts++;
     if (isHeading(node)) weight.loose = 0;
     if (BLOCKS.has(name)) endLine(weight);
     known.set(node, weight);
     return weight;
   };
   return weigh;
+}
+
+function isHeadedRow(row: Element): boolean {
+  const cells = childElements(row);
+  return cells.length > 1 && cells[0]?.name === 'th';
 }
 
 /** A Chinese, Japanese or Korean character says about as much as three letters. */

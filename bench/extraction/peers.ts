@@ -1,0 +1,39 @@
+import { execFileSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { cached } from '../sites.ts';
+
+const PYTHON_PEERS = ['crawl4ai==0.9.5', 'trafilatura==2.4.0'];
+const DEFUDDLE = 'defuddle@0.19.13';
+
+/** Converts each page of a JSON-lines file, and writes `{markdown, ms}` lines to another. */
+export type Converter = (pagesFile: string, outputFile: string) => void;
+
+const here = (name: string) => fileURLToPath(new URL(name, import.meta.url));
+const run = (cwd: string, command: string, ...args: string[]) =>
+  execFileSync(command, args, { cwd, stdio: ['ignore', 'ignore', 'inherit'] });
+
+function python(peer: string): Converter {
+  return (pagesFile, outputFile) => {
+    const folder = cached(PYTHON_PEERS.join('+'), (into) => {
+      run(into, 'python3', '-m', 'venv', '.');
+      run(into, 'bin/python', '-m', 'pip', 'install', '--quiet', '--no-compile', ...PYTHON_PEERS);
+    });
+    run(folder, 'bin/python', here('run_python_peer.py'), peer, pagesFile, outputFile);
+  };
+}
+
+const defuddle: Converter = (pagesFile, outputFile) => {
+  const folder = cached(DEFUDDLE, (into) => {
+    writeFileSync(join(into, 'package.json'), '{}');
+    run(into, 'npm', 'install', '--silent', DEFUDDLE);
+  });
+  run(folder, process.execPath, here('run-defuddle.mjs'), pagesFile, outputFile);
+};
+
+export const PEERS: Record<string, Converter> = {
+  'Crawl4AI 0.9.5': python('crawl4ai'),
+  'trafilatura 2.4.0': python('trafilatura'),
+  'defuddle 0.19.13': defuddle,
+};
