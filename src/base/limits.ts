@@ -10,4 +10,6 @@ export const LIMITS = {
   nestingDepth: 512,
   redirects: 10,
   urlLength: 2048,
+  /** The longest `Crawl-delay` that we keep, in milliseconds. */
+  crawlDelay: 30_000,
 } as const;

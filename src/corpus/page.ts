@@ -36,7 +36,8 @@ export function formatPage(page: Page): string {
   return `---\n${stringify(fields, { lineWidth: 0, blockQuote: false })}---\n\n${page.markdown.trimEnd()}\n`;
 }
 
-const FRONT_MATTER = /^---[ \t]*\n(?:([\w"'#][\s\S]*?)\n)??---[ \t]*(?:\n|$)/;
+/** It opens with a key, after any comments. Without one, `---` is a rule and what follows is text. */
+const FRONT_MATTER = /^---[ \t]*\n((?:(?:#.*)?\n)*[\w"'-]+ *:[\s\S]*?)\n---[ \t]*(?:\n|$)/;
 
 /** The page in a file, or nothing if that is not UTF-8. Of faulty front matter, the fields that can be read count. */
 export function parsePage(path: string, content: Uint8Array): Page | undefined {

@@ -46,7 +46,7 @@ export class Site {
   /** Must come first: until then nothing is allowed. Throws if the site is out of reach. */
   async readRobots(): Promise<Robots> {
     this.robots = await loadRobots(this.client, this.scope.origin);
-    if (this.robots.crawlDelay) this.client.pace(this.robots.crawlDelay);
+    if (this.robots.crawlDelay) this.client.pace(Math.min(this.robots.crawlDelay, LIMITS.crawlDelay));
     return this.robots;
   }
 

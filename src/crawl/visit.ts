@@ -150,8 +150,9 @@ export class Visitor {
     const sourceModifiedTime = isoTime(extraction.modifiedTime ?? (isRendered ? undefined : answer.lastModified));
     const page = { ...text, contentHash, contentChangedTime: isoTime(sighting.retrieved), sourceModifiedTime };
     const state = { ...sighting, url, contentHash, textHash: textHashOf(extraction) };
-    // What is in the corpus has passed the gate, or was accepted.
-    return { ...found, outcome: { kind: 'content', page, state, hold: isSame ? undefined : hold } };
+    // What is in the corpus has passed the gate, or was accepted. A selector that misses needs mending all the same.
+    const isSettled = isSame && hold?.kind !== 'select';
+    return { ...found, outcome: { kind: 'content', page, state, hold: isSettled ? undefined : hold } };
   }
 }
 

@@ -48,8 +48,8 @@ export async function advanceBranch(
     const options = ['--quiet', '--ff-only', '--no-autostash', '--no-verify-signatures', '--no-overwrite-ignore'];
     await workTree.run(['merge', ...options, to]);
   } catch (error) {
-    // A merge that refuses has changed nothing. One that was killed says nothing, and needs the journal.
-    if (error instanceof GitError && error.output) await rm(journalFile(repository));
+    // A merge that refuses has changed nothing. One that was killed needs the journal.
+    if (error instanceof GitError) await rm(journalFile(repository));
     throw error;
   }
   await rm(journalFile(repository));

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { mkdir, readdir, rm, stat, utimes, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, relative, sep } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { FreshcorpusError } from '../base/errors.ts';
 import { isAlive, LEASE, whileAlive } from '../base/process.ts';
@@ -28,7 +28,7 @@ export async function exclusively<T>(repository: Repository, progress: Progress,
     try {
       const dead = await awaitTurn(folder, claim, progress);
       if (dead.length > 0) await clearGitLocks(repository);
-      await finishAdvance(repository);
+      await Promise.all([finishAdvance(repository), discardBrokenRefs(repository)]);
       for (const file of dead) await rm(file, { force: true });
       return await work();
     } finally {
@@ -76,4 +76,16 @@ async function clearGitLocks({ gitDir }: Repository): Promise<void> {
     (await find()).length > 0 || (await readdir(gitDir)).includes('index.lock');
   for (const start = performance.now(); performance.now() - start < GRACE && (await isBusy()); ) await sleep(50);
   for (const name of await find()) await rm(join(gitDir, name), { force: true });
+}
+
+/** Our own refs are caches. One that was cut short or names a lost object would make git refuse to fetch or update. */
+async function discardBrokenRefs(repository: Repository): Promise<void> {
+  const folder = join(repository.gitDir, 'refs', 'freshcorpus');
+  const entries = await readdir(folder, { recursive: true, withFileTypes: true }).catch(() => []);
+  const files = entries.filter((entry) => entry.isFile()).map((entry) => join(entry.parentPath, entry.name));
+  if (files.length === 0) return;
+  const names = files.map((file) => relative(repository.gitDir, file).replaceAll(sep, '/'));
+  const answers = (await repository.run(['cat-file', '--batch-check'], `${names.join('\n')}\n`)).split('\n');
+  for (const [index, file] of files.entries())
+    if (answers[index]?.endsWith(' missing')) await rm(file, { force: true });
 }

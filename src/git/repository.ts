@@ -54,6 +54,8 @@ export class Git {
       child.on('close', (code) => {
         const output = Buffer.concat(stdout).toString();
         if (code === 0) resolve(output.replace(/\n$/, ''));
+        // Not a GitError, which would pass for an answer.
+        else if (code === null) reject(new FreshcorpusError('git', `git ${args[0]} was killed. Run again.`));
         else reject(new GitError(args[0] ?? '', `${Buffer.concat(stderr)}${output.slice(0, 2000)}`));
       });
       if (typeof input === 'string') child.stdin.end(input);
