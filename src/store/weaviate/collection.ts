@@ -37,6 +37,7 @@ export class Collection {
     return (await this.ifExists('Search', { ...request, where: where(query), uses127Api: true }))?.results ?? [];
   }
 
+  /** Weaviate reads each match to count it, so the time grows with their number. */
   async count(query: Query): Promise<number> {
     return (await this.ifExists('Aggregate', { where: where(query), count: true }))?.total?.count ?? 0;
   }

@@ -2,6 +2,7 @@ import { FreshcorpusError } from '../../base/errors.ts';
 import { reasonOf } from '../errors.ts';
 import type { WeaviateSettings } from '../settings.ts';
 import { GrpcChannel, GrpcRefusal } from './grpc.ts';
+import { httpCall } from './http.ts';
 import type { Replies } from './protocol.ts';
 
 const READ_TIMEOUT_MS = 15_000;
@@ -9,7 +10,7 @@ const CHANGE_TIMEOUT_MS = 120_000;
 const GRPC_DENIED = [7, 16];
 const HTTP_DENIED = [401, 403];
 
-/** REST for the schema and gRPC for data, with every failure put into words. Nothing is retried. */
+/** REST for the schema and gRPC for data, with every failure put into words. No write of data is retried. */
 export class Connection {
   private readonly headers: Record<string, string>;
   private readonly channel: GrpcChannel;
@@ -22,19 +23,15 @@ export class Connection {
   /** Gives nothing for a 404. */
   async rest<Reply>(method: 'GET' | 'POST' | 'DELETE', path: string, body?: object): Promise<Reply | undefined> {
     const { url } = this.settings;
-    const { ok, status, text } = await fetch(`${url}/v1/${path}`, {
-      method,
-      headers: { ...this.headers, 'content-type': 'application/json' },
-      body: JSON.stringify(body),
-      signal: AbortSignal.timeout(method === 'GET' ? READ_TIMEOUT_MS : CHANGE_TIMEOUT_MS),
-    })
-      .then(async (response) => ({ ok: response.ok, status: response.status, text: await response.text() }))
-      .catch((cause) => {
-        throw this.unreachable(url, cause, 'store.url');
-      });
+    const headers = { ...this.headers, 'content-type': 'application/json' };
+    const signal = AbortSignal.timeout(method === 'GET' ? READ_TIMEOUT_MS : CHANGE_TIMEOUT_MS);
+    const call = httpCall(`${url}/v1/${path}`, { method, headers, signal }, JSON.stringify(body));
+    const { status, body: text } = await call.catch((cause) => {
+      throw this.unreachable(url, cause, 'store.url');
+    });
     if (HTTP_DENIED.includes(status)) throw this.denied(text);
     if (status === 404) return undefined;
-    if (!ok) throw this.refused(`HTTP ${status} ${text}`);
+    if (status >= 300) throw this.refused(`HTTP ${status} ${text}`);
     try {
       return text ? JSON.parse(text) : undefined;
     } catch {

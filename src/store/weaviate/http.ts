@@ -1,0 +1,23 @@
+import { request as plainRequest, type RequestOptions } from 'node:http';
+import { request as secureRequest } from 'node:https';
+import { text } from 'node:stream/consumers';
+
+export interface HttpReply {
+  status: number;
+  body: string;
+}
+
+/** Not `fetch`, which takes longer to load than all that a quiet run asks of the store. */
+export function httpCall(url: string, options: RequestOptions, body?: string): Promise<HttpReply> {
+  return new Promise((resolve, reject) => {
+    const request = (url.startsWith('https:') ? secureRequest : plainRequest)(url, options, (response) => {
+      text(response).then((reply) => resolve({ status: response.statusCode ?? 0, body: reply }), reject);
+    });
+    request.on('error', (error: NodeJS.ErrnoException) => {
+      // The server closed a kept connection while we were too busy to notice.
+      if (request.reusedSocket && error.code === 'ECONNRESET') resolve(httpCall(url, options, body));
+      else reject(error);
+    });
+    request.end(body);
+  });
+}
