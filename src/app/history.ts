@@ -10,9 +10,10 @@ import { CORPUS, isPagePath, pagePath, sourceFolder } from '../corpus/paths.ts';
 import { diffFiles, type FileChange, listFiles, listTree } from '../git/trees.ts';
 import { Past } from '../lineage/moments.ts';
 import { findMoves } from '../lineage/moves.ts';
+import { sourceOf } from '../lineage/paths.ts';
 import type { Changes, History, PageDiff, Snapshot } from '../lineage/results.ts';
 import { readTips } from '../lineage/tips.ts';
-import { describeChange, readPage, type Step, sourceOf, Trail } from '../lineage/trail.ts';
+import { describeChange, readPage, type Step, Trail } from '../lineage/trail.ts';
 import type { Workspace } from './workspace.ts';
 
 const CHANGES_LISTED = 500;

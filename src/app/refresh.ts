@@ -1,17 +1,24 @@
+import { groupBy } from '../base/collections.ts';
 import { FreshcorpusError } from '../base/errors.ts';
 import { selectSources } from '../config/load.ts';
 import { CONFIG_FILE } from '../config/parse.ts';
 import { sourcesOf, tightestMaxAge } from '../config/scope.ts';
 import { accessOf } from '../config/secrets.ts';
+import type { Source } from '../config/types.ts';
+import type { Status } from '../freshness/status.ts';
+import { readTriggers, triggersOf } from '../freshness/workflows.ts';
 import { exclusively } from '../git/lock.ts';
 import { requireRemote } from '../git/remote.ts';
+import { sourceOf } from '../lineage/paths.ts';
 import { costOf } from '../report/cost.ts';
 import { type Report, sourceReport } from '../report/report.ts';
 import { checkStoreSettings } from '../store/open.ts';
 import type { CrawlTask } from './crawl.ts';
 import { REVIEW_PURPOSE } from './destination.ts';
-import { checkStore, type IndexFindings, indexCorpus } from './indexing.ts';
+import { checkStore, type IndexFindings, type IndexOptions, indexCorpus } from './indexing.ts';
 import type { RefreshOptions } from './options.ts';
+import { runProbes } from './probes.ts';
+import { assess, type RunFacts } from './status.ts';
 import type { Workspace } from './workspace.ts';
 
 /** `refresh` is the main job; the other two are its halves. */
@@ -23,19 +30,20 @@ const NO_STORE = `Nothing was indexed: a local store would not outlast this runn
 export async function runJob(workspace: Workspace, job: Job, options: RefreshOptions): Promise<Report> {
   const started = performance.now();
   const findings: IndexFindings = { sources: [], notices: [], errors: [] };
-  const tasks = job === 'index' ? [] : crawlTasks(workspace, options, findings);
+  const tasks = job === 'index' ? [] : await crawlTasks(workspace, options, findings);
   const indexes = job !== 'crawl' && workspace.hasStore;
   await refuseWhatCannotWork(workspace, tasks, indexes, options);
 
   const dryRun = Boolean(options.dryRun);
-  let commit: string | undefined;
-  await exclusively(workspace.repository, workspace.progress, async () => {
-    if (tasks.length > 0) commit = await reporting(findings, () => crawl(workspace, tasks, dryRun));
-    if (indexes)
-      await reporting(findings, () =>
-        indexCorpus(workspace, { ...options, commit: dryRun ? commit : undefined }, findings),
-      );
-    else if (job !== 'crawl') findings.notices.push(NO_STORE);
+  const judged = job === 'index' ? selectSources(workspace.config, options.source) : tasks.map(({ source }) => source);
+  const run: RunFacts = { excusesUnknown: job === 'index' };
+  const freshness = await exclusively(workspace.repository, workspace.progress, async () => {
+    if (tasks.length > 0) run.commit = await reporting(findings, () => crawl(workspace, tasks, dryRun));
+    if (indexes) {
+      const commit = dryRun ? run.commit : undefined;
+      await reporting(findings, () => index(workspace, { ...options, commit }, findings, run));
+    } else if (job !== 'crawl') findings.notices.push(NO_STORE);
+    return dryRun ? undefined : reporting(findings, () => judge(workspace, judged, run));
   });
 
   const { sources, errors } = findings;
@@ -43,6 +51,7 @@ export async function runJob(workspace: Workspace, job: Job, options: RefreshOpt
   return {
     ok:
       errors.length === 0 &&
+      freshness?.ok !== false &&
       sources.every((source) => source.errors.length === 0) &&
       crawls.every(({ held, failed }) => held.length + failed.length === 0),
     changed: crawls.some(({ added, changed, moved, removed }) =>
@@ -50,27 +59,39 @@ export async function runJob(workspace: Workspace, job: Job, options: RefreshOpt
     ),
     dry_run: dryRun,
     branch: (await workspace.branch()).name,
-    commit: dryRun ? undefined : commit,
+    commit: dryRun ? undefined : run.commit,
     ...findings,
+    freshness,
     cost: costOf(sources, indexes ? workspace.embedder().price : undefined, (performance.now() - started) / 1000),
   };
 }
 
-function crawlTasks(
-  { config }: Workspace,
+async function crawlTasks(
+  workspace: Workspace,
   { source: only, urls, full, accept, due }: RefreshOptions,
   findings: IndexFindings,
-): CrawlTask[] {
-  const sources = selectSources(config, only);
+): Promise<CrawlTask[]> {
+  const sources = selectSources(workspace.config, only);
   const owners = new Map(urls?.map((url) => [url, sourcesOf({ sources }, url)]));
-  // A run and a half ahead, for schedules are often late.
-  const dueWithin = due ? 0.75 * tightestMaxAge(config.sources) : undefined;
+  const horizonFor = due ? await horizons(workspace) : undefined;
   return sources.flatMap((source) => {
+    const dueWithin = horizonFor?.(source);
     const own = urls?.length ? urls.filter((url) => owners.get(url)?.includes(source)) : undefined;
     return own?.length === 0
       ? []
       : { source, request: { urls: own, full, accept, dueWithin }, report: sourceReport(findings, source.name) };
   });
+}
+
+/** How far ahead `--due` looks for each source. */
+async function horizons({ repository, config }: Workspace): Promise<(source: Source) => number> {
+  const [triggers, { horizonOf }] = await Promise.all([
+    readTriggers(repository.root),
+    import('../freshness/schedule.ts'),
+  ]);
+  // With no schedule to read, runs are taken to come as `init` would plan them, at half the tightest contract.
+  const assumed = 0.75 * tightestMaxAge(config.sources);
+  return ({ name }) => horizonOf(triggersOf(name, triggers), Date.now()) ?? assumed;
 }
 
 async function refuseWhatCannotWork(
@@ -113,6 +134,40 @@ async function crawl(workspace: Workspace, tasks: CrawlTask[], dryRun: boolean):
   const crawling = new Crawling(workspace, dryRun);
   await crawling.run(tasks, base);
   return crawling.tip;
+}
+
+/** Syncs the store and asks the probes, noting in `run` how far it got. */
+async function index(
+  workspace: Workspace,
+  options: RefreshOptions & Pick<IndexOptions, 'commit'>,
+  findings: IndexFindings,
+  run: RunFacts,
+): Promise<void> {
+  const paths: string[] = [];
+  const observe: IndexOptions['observe'] = (plans) => {
+    for (const { path, blob, record } of plans) if (blob && blob !== record?.blob) paths.push(path);
+  };
+  run.indexed = new Map();
+  try {
+    await indexCorpus(workspace, { ...options, observe }, findings);
+    if (options.dryRun) return;
+    const bySource = groupBy(paths, sourceOf);
+    for (const source of workspace.config.sources) {
+      const sync = findings.sources.find(({ name }) => name === source.name)?.index;
+      run.indexed.set(source.name, bySource.get(source.name) ?? []);
+      if (sync) await runProbes(workspace, source, Boolean(options.full) || sync.method !== 'current');
+    }
+  } catch (error) {
+    // Asking it again would only mean waiting for it again.
+    run.isStoreDown = error instanceof FreshcorpusError && error.code === 'store';
+    throw error;
+  }
+}
+
+async function judge(workspace: Workspace, sources: Source[], run: RunFacts): Promise<Status> {
+  // A crawl has done this already.
+  await workspace.states.fetch();
+  return assess(workspace, sources, run);
 }
 
 async function reporting<T>(findings: IndexFindings, work: () => Promise<T>): Promise<T | undefined> {

@@ -7,8 +7,8 @@ import { basisOf } from '../freshness/probes.ts';
 import type { Problem, SourceStatus, Status } from '../freshness/status.ts';
 import { storeFault } from '../freshness/store-health.ts';
 import { type Shelf, survey } from '../freshness/survey.ts';
-import { fails, judgeOf, seconds, spreadOf, tallyPages, verdictOf } from '../freshness/verdict.ts';
-import { readTriggers, type Trigger } from '../freshness/workflows.ts';
+import { judgeOf, seconds, spreadOf, tallyPages, verdictOf } from '../freshness/verdict.ts';
+import { readTriggers, type Trigger, triggersOf } from '../freshness/workflows.ts';
 import { readTips, type Tips } from '../lineage/tips.ts';
 import { readPageRecords, readRecords } from '../sync/notes.ts';
 import type { Workspace } from './workspace.ts';
@@ -20,6 +20,8 @@ export interface RunFacts {
   /** The files that it indexed, for each source that it synced to the end. Absent if it leaves the store alone. */
   indexed?: Map<string, string[]>;
   isStoreDown?: boolean;
+  /** It did not look at the sites, so what is unknown about them is not its failure. */
+  excusesUnknown?: boolean;
 }
 
 /** The store as far as it could be read. With neither field, there is none to judge. */
@@ -67,7 +69,7 @@ export async function assess(workspace: Workspace, sources: Source[], run?: RunF
     ? 'This clone has no index yet ("freshcorpus index" builds it)'
     : 'A runner has no local store';
   return {
-    ok: !judged.some(fails),
+    ok: judged.every(({ ok }) => ok),
     checked_time: new Date(now).toISOString(),
     sources: judged,
     notices: run || view.shelf || view.failure ? [] : [`${noStore}, so freshness is judged as far as git.`],
@@ -110,9 +112,11 @@ async function assessSource(workspace: Workspace, source: Source, given: Circums
     const isUnseen = files.size === 0 && !pages.some(({ retrieved, trouble }) => trouble || retrieved !== undefined);
     const unseen: Problem[] = isUnseen ? [{ stage: 'fetch', reason: outage ?? 'no crawl of it has finished' }] : [];
     const standing = { ...tally, ...stored, problems: [...unseen, ...stored.problems] };
+    const verdict = verdictOf(standing);
     return {
       name: source.name,
-      verdict: verdictOf(standing),
+      ok: verdict === 'fresh' || source.onBreach === 'warn' || (verdict === 'unknown' && Boolean(run?.excusesUnknown)),
+      verdict,
       on_breach: source.onBreach,
       max_age: seconds(source.maxAge),
       pages: pages.length,
@@ -154,13 +158,8 @@ async function storeStanding(
   };
 }
 
-/** The triggers that crawl a source. */
-export function triggersOf({ name }: Source, triggers: Trigger[]): Trigger[] {
-  return triggers.filter(({ sources }) => sources?.includes(name) ?? true);
-}
-
 async function scheduleNotices(source: Source, triggers: Trigger[], now: number): Promise<string[]> {
   if (triggers.length === 0) return [];
   const { scheduleNotice } = await import('../freshness/schedule.ts');
-  return [scheduleNotice(source, triggersOf(source, triggers), now) ?? []].flat();
+  return [scheduleNotice(source, triggersOf(source.name, triggers), now) ?? []].flat();
 }

@@ -1,10 +1,12 @@
+import type { HoldKind } from '../gate/hold.ts';
+
 /** The stages on a change's way from the site to the index, in order. */
 export const STAGES = ['fetch', 'gate', 'review', 'index'] as const;
 export type Stage = (typeof STAGES)[number];
 
 /** How the sources stand against their freshness contracts. Times are ISO 8601, and spans are in seconds. */
 export interface Status {
-  /** No source is in breach, but for those that say `on_breach: warn`. */
+  /** Every source is. */
   ok: boolean;
   checked_time: string;
   sources: SourceStatus[];
@@ -13,6 +15,8 @@ export interface Status {
 
 export interface SourceStatus {
   name: string;
+  /** Fresh, or in a breach that only warns. */
+  ok: boolean;
   /** `unknown`: nothing is known to be late, yet freshness cannot be shown. That is a breach too. */
   verdict: 'fresh' | 'late' | 'unknown';
   on_breach: 'fail' | 'warn';
@@ -54,6 +58,8 @@ export interface LatePage extends Problem {
   /** Null where it is not known. */
   age: number | null;
   limit: number;
+  /** At the gate: what it is held for. */
+  hold?: HoldKind;
 }
 
 export interface ProbeResult {

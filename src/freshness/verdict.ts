@@ -43,13 +43,14 @@ export function tallyPages(pages: PageFacts[], judge: Judge, now: number): Tally
     contract_used: Number(used.toFixed(4)),
     observation_age: spreadOf(ages),
     waiting,
-    late: late.map(([{ url, path }, { stage, reason, age, limit }]) => ({
+    late: late.map(([{ url, path, trouble }, { stage, reason, age, limit }]) => ({
       url,
       path,
       stage,
       reason,
       age: Number.isFinite(age) ? seconds(age) : null,
       limit: seconds(limit),
+      hold: stage === 'gate' ? trouble?.kind : undefined,
     })),
   };
 }
@@ -62,6 +63,3 @@ export function verdictOf({
   if (late.some(({ age }) => age !== null) || probes.some(({ ok }) => !ok)) return 'late';
   return late.length + problems.length > 0 ? 'unknown' : 'fresh';
 }
-
-/** Whether a source's standing should turn a run red. */
-export const fails = ({ verdict, on_breach }: SourceStatus): boolean => verdict !== 'fresh' && on_breach === 'fail';

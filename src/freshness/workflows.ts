@@ -51,3 +51,7 @@ export async function readTriggers(root: string): Promise<Trigger[]> {
   const files = names.filter((name) => /\.ya?ml$/.test(name)).map((name) => `${FOLDER}/${name}`);
   return (await Promise.all(files.map((file) => read(file).catch(() => [])))).flat();
 }
+
+export function triggersOf(source: string, triggers: Trigger[]): Trigger[] {
+  return triggers.filter(({ sources }) => sources?.includes(source) ?? true);
+}

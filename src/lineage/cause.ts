@@ -1,11 +1,9 @@
 import { CAUSE_TRAILER } from '../corpus/change.ts';
 import type { Page } from '../corpus/page.ts';
+import { listedName } from './paths.ts';
 import type { Cause } from './results.ts';
 
 const TRAILER = new RegExp(`^[ \\t]*${CAUSE_TRAILER}: (site|rules)[ \\t\\r]*$`, 'm');
-
-/** A commit message names a page by its path within the source's folder. */
-export const listedName = (path: string): string => path.split('/').slice(2).join('/');
 
 /** Whether the files alone show that no crawl made this change: a crawl writes a new hash or address, at a later time. */
 export function isHandMade(before: Page | undefined, after: Page | undefined): boolean {

@@ -3,7 +3,7 @@ import { groupBy } from '../base/collections.ts';
 import { parsePage } from '../corpus/page.ts';
 import type { Blobs } from '../git/blobs.ts';
 import type { FileChange } from '../git/trees.ts';
-import { listedName } from './cause.ts';
+import { listedName } from './paths.ts';
 
 /**
  * Finds the moves among some changes: the former path of each, by its new one. Commit messages list moves, but only

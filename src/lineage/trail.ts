@@ -7,6 +7,7 @@ import { diffFiles } from '../git/trees.ts';
 import { causeIn, isHandMade } from './cause.ts';
 import { type Entry, readLog } from './log.ts';
 import { findMoves } from './moves.ts';
+import { sourceOf } from './paths.ts';
 import type { ChangedPage, PageVersion } from './results.ts';
 
 export interface File {
@@ -20,8 +21,6 @@ export interface Step {
   before?: File;
   after?: File;
 }
-
-export const sourceOf = (path: string): string => path.split('/')[1] ?? '';
 
 export async function readPage(blobs: Blobs, file: File | undefined): Promise<Page | undefined> {
   return file && (parsePage(file.path, await blobs.read(file.blob)) ?? { title: '', markdown: '' });

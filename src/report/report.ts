@@ -1,3 +1,4 @@
+import type { Status } from '../freshness/status.ts';
 import type { HoldKind } from '../gate/hold.ts';
 
 /** What a run did. It is what `--json` prints, what the library returns and what the Action's report file holds. */
@@ -13,6 +14,8 @@ export interface Report {
   /** Absent if nothing was indexed. */
   store?: string;
   sources: SourceReport[];
+  /** How the run left the sources that it worked on. Absent in a dry run, which leaves them as they were. */
+  freshness?: Status;
   cost: Cost;
   notices: string[];
   errors: string[];

@@ -1,33 +1,15 @@
 import { groupBy } from '../base/collections.ts';
 import { count, formatNumber } from '../base/text.ts';
 import { CHANGE_KINDS, tally } from '../corpus/change.ts';
-import type { HoldKind } from '../gate/hold.ts';
 import { formatBytes, formatSpending } from './cost.ts';
+import { breachMessages, formatStatus } from './freshness.ts';
+import { abridged, indent, shortCommit } from './lines.ts';
+import { wayOut } from './remedies.ts';
 import type { CrawlReport, IndexReport, PageProblem, Report, SourceReport } from './report.ts';
 
-const LISTED = 5;
 const SIGNS = { added: '+', changed: '~', moved: '>', removed: '-' };
 
-const shortCommit = (id: string): string => id.slice(0, 7);
-const indent = (lines: string[]): string[] => lines.map((line) => line && `  ${line}`);
-
-export function abridged(lines: string[], limit: number = LISTED): string[] {
-  return lines.length <= limit + 1
-    ? lines
-    : [...lines.slice(0, limit), `… and ${formatNumber(lines.length - limit)} more`];
-}
-
-/** What a user can do about a held page. */
-export function wayOut(source: string, kind: HoldKind): string {
-  const accept = `"freshcorpus refresh --source ${source} --accept" (add --url for one page)`;
-  if (kind === 'challenge')
-    return 'A challenge cannot be accepted: ask the site to allow the crawler, or set "headers" or "proxy".';
-  if (kind === 'uncommitted') return 'Commit or discard those edits, and run again.';
-  if (kind === 'soft-404') return `If they are gone for good, remove them with ${accept}.`;
-  if (kind === 'login') return `Set or renew the source's "headers", or take the site as it is with ${accept}.`;
-  if (kind === 'select') return 'Mend the source\'s "content.select"; "freshcorpus preview URL" shows what it finds.';
-  return `If the site is right, take it with ${accept}.`;
-}
+export { abridged };
 
 function problems(heading: string, pages: PageProblem[]): string[] {
   const lines = pages.map(({ url, reason }) => `${url}: ${reason}`);
@@ -81,12 +63,20 @@ function costLines({ cost, store }: Report): string[] {
 /** A run in a few lines. Errors are left to the caller, who has a stream of its own for them. */
 export function formatReport(report: Report): string {
   const dryRun = report.dry_run ? ['Dry run: nothing was committed, embedded or written.'] : [];
-  return [...report.sources.flatMap(sourceLines), ...report.notices, ...costLines(report), ...dryRun].join('\n');
+  const freshness = report.freshness ? [formatStatus(report.freshness), ''] : [];
+  return [
+    ...report.sources.flatMap(sourceLines),
+    ...freshness,
+    ...report.notices,
+    ...costLines(report),
+    ...dryRun,
+  ].join('\n');
 }
 
-export function errorsOf(report: Pick<Report, 'sources' | 'errors'>): string[] {
+export function errorsOf(report: Pick<Report, 'sources' | 'errors' | 'freshness'>): string[] {
   return [
     ...report.sources.flatMap(({ name, errors }) => errors.map((error) => `${name}: ${error}`)),
     ...report.errors,
+    ...breachMessages(report.freshness).errors,
   ];
 }
