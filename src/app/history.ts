@@ -11,7 +11,7 @@ import { diffFiles, type FileChange, listFiles, listTree } from '../git/trees.ts
 import { Past } from '../lineage/moments.ts';
 import { findMoves } from '../lineage/moves.ts';
 import { sourceOf } from '../lineage/paths.ts';
-import type { Changes, History, PageDiff, Snapshot } from '../lineage/results.ts';
+import type { Changes, History, PageDiff, PageVersion, Snapshot } from '../lineage/results.ts';
 import { readTips } from '../lineage/tips.ts';
 import { describeChange, readPage, type Step, Trail } from '../lineage/trail.ts';
 import type { Workspace } from './workspace.ts';
@@ -61,7 +61,13 @@ async function follow(
 /** Every version of a page that the corpus branch has held. `url` may be a former address, or a file's path. */
 export async function history(workspace: Workspace, url: string): Promise<History> {
   const { past, trail, steps } = await follow(workspace, url);
-  const versions = await pMap(steps, (step) => trail.version(step), { concurrency: 8 });
+  const isWhole = await past.complete();
+  const versionOf = async (step: Step): Promise<PageVersion> => {
+    const version = await trail.version(step);
+    // git credits every file to the commit at which a shallow clone ends.
+    return isWhole || step.entry.parents.length > 0 ? version : { ...version, kind: 'oldest', cause: 'unknown' };
+  };
+  const versions = await pMap(steps, versionOf, { concurrency: 8 });
   const { url: address = url, path = '' } = versions[0] ?? {};
   return { url: address, path, source: sourceOf(path), versions, notices: past.notices };
 }
@@ -94,6 +100,8 @@ export async function diff(
   const end = range.to === undefined ? steps[0].entry.id : await past.commitAt(range.to, 'end');
   const upToEnd = await stepsUpTo(end);
   const start = range.from === undefined ? upToEnd[0]?.entry.parents[0] : await past.commitAt(range.from, 'start');
+  if (!start && !(await past.complete()))
+    throw new FreshcorpusError('git', `The version to compare with is not within reach. ${past.notices.join(' ')}`);
   const [[from, before], [to, after], upToStart] = await Promise.all([pageAt(start), pageAt(end), stepsUpTo(start)]);
   const between = steps.filter((step) => upToEnd.includes(step) !== upToStart.includes(step));
   const versions = await pMap(between, (step) => trail.version(step), { concurrency: 8 });

@@ -9,6 +9,8 @@ import { storeFault } from '../freshness/store-health.ts';
 import { type Shelf, survey } from '../freshness/survey.ts';
 import { judgeOf, seconds, spreadOf, tallyPages, verdictOf } from '../freshness/verdict.ts';
 import { readTriggers, type Trigger, triggersOf } from '../freshness/workflows.ts';
+import { isShallow } from '../git/remote.ts';
+import { unshallow } from '../lineage/moments.ts';
 import { readTips, type Tips } from '../lineage/tips.ts';
 import { readPageRecords, readRecords } from '../sync/notes.ts';
 import type { Workspace } from './workspace.ts';
@@ -45,7 +47,11 @@ export async function status(workspace: Workspace, { source }: { source?: string
       () => false,
     ),
   ]);
-  const result = await assess(workspace, sources);
+  let result = await assess(workspace, sources);
+  // How long a change has waited is told by the commit that made it.
+  if (result.sources.some(({ waiting }) => waiting.index > 0) && (await isShallow(repository))) {
+    if (await unshallow(repository)) result = await assess(workspace, sources);
+  }
   if (reached.includes(false))
     result.notices.unshift('The remote could not be reached, so this goes by what the clone last fetched.');
   return result;

@@ -19,6 +19,12 @@ export function timeOf(text: string, edge: Edge, now: number): number | undefine
   return clock ? Date.parse(`${date}T${clock}${zone}`) || undefined : midnight + (edge === 'end' ? DAY : 0) - 1;
 }
 
+/** False if the clone is still shallow. */
+export async function unshallow(repository: Repository): Promise<boolean> {
+  await fetch(repository, ['--unshallow']).catch(() => {});
+  return !(await isShallow(repository));
+}
+
 /** A branch's past. A shallow clone is deepened once that is needed. */
 export class Past {
   readonly repository: Repository;
@@ -62,10 +68,7 @@ export class Past {
   }
 
   private async deepen(): Promise<boolean> {
-    const { repository } = this;
-    if (!(await isShallow(repository))) return true;
-    await fetch(repository, ['--unshallow']).catch(() => {});
-    if (!(await isShallow(repository))) return true;
+    if (!(await isShallow(this.repository)) || (await unshallow(this.repository))) return true;
     this.notices.push(
       'This clone is shallow and its older commits could not be fetched, so earlier versions are missing. Run "git fetch --unshallow".',
     );

@@ -20,7 +20,8 @@ export interface PageVersion {
   /** The commit that brought it to the corpus branch, and when that was made. */
   commit: string;
   time: string;
-  kind: 'added' | 'changed' | 'moved' | 'removed';
+  /** `oldest`: the first that a shallow clone has, which may have been made by any earlier commit. */
+  kind: ChangedPage['kind'] | 'oldest';
   cause: Cause;
   url: string;
   path: string;
@@ -64,7 +65,8 @@ export interface PageDiff {
   notices: string[];
 }
 
-export interface ChangedPage extends Pick<PageVersion, 'kind' | 'url' | 'path' | 'moved_from' | 'title' | 'sections'> {
+export interface ChangedPage extends Pick<PageVersion, 'url' | 'path' | 'moved_from' | 'title' | 'sections'> {
+  kind: 'added' | 'changed' | 'moved' | 'removed';
   source: string;
   content_changed_time: string | null;
 }
