@@ -4,6 +4,22 @@ export function batches<T>(items: readonly T[], size: number): T[][] {
   return result;
 }
 
+/** Runs of items that weigh no more than `limit` together. An item that is heavier stands alone. */
+export function batchesByWeight<T>(items: Iterable<T>, limit: number, weightOf: (item: T) => number): T[][] {
+  const result: T[][] = [];
+  let weight = 0;
+  for (const item of items) {
+    const last = result.at(-1);
+    weight += weightOf(item);
+    if (last && weight <= limit) last.push(item);
+    else {
+      result.push([item]);
+      weight = weightOf(item);
+    }
+  }
+  return result;
+}
+
 export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
   const groups = new Map<K, T[]>();
   for (const item of items) {

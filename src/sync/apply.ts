@@ -38,7 +38,7 @@ export interface Execution {
   observe(plans: FilePlan[]): void;
 }
 
-const WINDOWS_IN_FLIGHT = 4;
+const WINDOWS_IN_FLIGHT = 8;
 
 export function overBudget(tokens: number, budget: number): FreshcorpusError {
   const problem = `Indexing needs ${count(tokens, 'token')}, and this run may embed ${count(budget, 'more token')}`;

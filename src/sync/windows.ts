@@ -1,4 +1,4 @@
-import { batches, collect, groupBy } from '../base/collections.ts';
+import { batches, batchesByWeight, collect, groupBy } from '../base/collections.ts';
 import { type Page, parsePage } from '../corpus/page.ts';
 import type { Blobs } from '../git/blobs.ts';
 import type { FileChange } from '../git/trees.ts';
@@ -34,8 +34,9 @@ interface LoadedFile {
 }
 
 const FILES_PER_READ = 400;
-/** About a thousand chunks: enough to fill a request, and little to lose in a crash. */
-const WINDOW_BYTES = 600_000;
+const BYTES_PER_QUERY = 600_000;
+/** One request to the embedder, so that whatever has been paid for can be stored. */
+const WRITES_PER_WINDOW = 256;
 
 export async function* loadFiles(blobs: Blobs, files: Job['files']): AsyncGenerator<LoadedFile[]> {
   for (const group of batches(files, FILES_PER_READ)) {
@@ -46,16 +47,7 @@ export async function* loadFiles(blobs: Blobs, files: Job['files']): AsyncGenera
         content: after ? await blobs.read(after) : undefined,
       })),
     );
-    let window: LoadedFile[] = [];
-    let bytes = 0;
-    for (const file of loaded) {
-      window.push(file);
-      bytes += file.content?.length ?? 0;
-      if (bytes < WINDOW_BYTES) continue;
-      yield window;
-      [window, bytes] = [[], 0];
-    }
-    if (window.length > 0) yield window;
+    yield* batchesByWeight(loaded, BYTES_PER_QUERY, (file) => file.content?.length ?? 0);
   }
 }
 
@@ -75,7 +67,7 @@ export async function* planWindows(store: Store, blobs: Blobs, job: Job): AsyncG
     const lost = new Set(await store.unindexed(doubtful.map(({ id }) => id)));
     const byPath = groupBy(stored, (chunk) => chunk.path);
 
-    yield files.map(({ path, blob, content }) => {
+    const plans = files.map(({ path, blob, content }) => {
       const own = byPath.get(path) ?? [];
       const page = content && parsePage(path, content);
       const sound = own.filter(({ id }) => !lost.has(id));
@@ -83,5 +75,6 @@ export async function* planWindows(store: Store, blobs: Blobs, job: Job): AsyncG
       const plan = planPage(recipe, path, page, page ? chunkPage(page) : [], sound);
       return { ...plan, path, blob, page, record: records?.get(path), unindexed: own.filter(({ id }) => lost.has(id)) };
     });
+    yield* batchesByWeight(plans, WRITES_PER_WINDOW, (plan) => plan.writes.length);
   }
 }
