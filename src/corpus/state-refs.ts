@@ -13,6 +13,8 @@ const STATE_FILE = 'state.json';
 export class StateRefs {
   private readonly repository: Repository;
   private readonly blobs: Blobs;
+  /** Each source's latest state by its blob, for a large one takes a while to parse. */
+  private readonly parsed = new Map<string, { id: string; state: SourceState }>();
   private fetching?: Promise<boolean>;
 
   constructor(repository: Repository, blobs: Blobs) {
@@ -36,16 +38,21 @@ export class StateRefs {
     const ids = await Promise.all(
       [LOCAL, TRACKING].map((refs) => this.repository.resolve(`${refs}/${source}:${STATE_FILE}`)),
     );
+    const held = this.parsed.get(source);
     let latest = emptyState();
     for (const id of new Set(ids.filter((found) => found !== undefined))) {
-      const state = parseState(await this.blobs.read(id).then(String, () => ''));
-      if (state && state.savedAt > latest.savedAt) latest = state;
+      const state = id === held?.id ? held.state : parseState(await this.blobs.read(id).then(String, () => ''));
+      if (!state || state.savedAt <= latest.savedAt) continue;
+      latest = state;
+      this.parsed.set(source, { id, state });
     }
     return latest;
   }
 
-  async save(source: string, state: SourceState): Promise<void> {
-    const file = { path: STATE_FILE, after: this.blobs.add(formatState({ ...state, savedAt: Date.now() })) };
+  async save(source: string, unsaved: SourceState): Promise<void> {
+    // Later than the state it grew from, even if another machine's clock runs ahead.
+    const state = { ...unsaved, savedAt: Math.max(Date.now(), unsaved.savedAt + 1) };
+    const file = { path: STATE_FILE, after: this.blobs.add(formatState(state)) };
     // Being in this commit's tree is what keeps drafts from garbage collection, and takes them to the next runner.
     const drafts = state.drafts.map((path) => ({ path, after: state.pages.get(path)?.blob }));
     await this.blobs.flush();
@@ -55,6 +62,8 @@ export class StateRefs {
       changes: [file, ...drafts],
     });
     await this.repository.run(['update-ref', `${LOCAL}/${source}`, commit]);
+    // An unfinished crawl goes on changing its state.
+    if (state.drafts.length === 0) this.parsed.set(source, { id: file.after, state });
   }
 
   /** If another run has pushed its state meanwhile, that one stands: either is right. */

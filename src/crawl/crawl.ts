@@ -176,10 +176,10 @@ export class Crawl {
     }
     for (const url of [...startPages(source), ...state.owed.filter((owed) => scope.includes(owed))]) frontier.add(url);
 
-    if (this.isFull) ledger.state.skips.clear();
+    if (this.isFull) ledger.forgetStrangers();
     const retries = [...ledger.state.skips].filter(([, skip]) => skip.retry <= Date.now());
     // Pages that the state knows and git does not were never published, or were deleted by hand.
-    for (const [path, { url }] of [...state.pages, ...state.troubles, ...retries]) {
+    for (const [path, { url }] of [...state.pages, ...ledger.state.troubles, ...retries]) {
       if (scope.includes(url)) frontier.add(url, path);
       else if (!this.pages.files.has(path)) ledger.forget(path);
     }
@@ -278,15 +278,10 @@ export class Crawl {
   private follow({ url, known, outcome, links, feeds }: Visit): void {
     for (const feed of feeds) if (this.feeds.size < FEEDS_PER_CRAWL) this.feeds.add(feed);
     const found = this.frontier.unclaimed(links);
-    const markdown = outcome.kind === 'content' ? outcome.page.markdown : '';
-    const worthwhile = new Set(
-      this.traps.prune(
-        url,
-        markdown,
-        found.map((address) => address.url),
-        known !== undefined,
-      ),
-    );
+    const page = outcome.kind === 'content' ? outcome.page : undefined;
+    const isUnchanged = known !== undefined && page?.contentHash === known.contentHash;
+    const urls = found.map((address) => address.url);
+    const worthwhile = new Set(page ? this.traps.prune(url, page.markdown, urls, isUnchanged) : urls);
     for (const address of found) if (worthwhile.has(address.url)) this.admit(address);
   }
 

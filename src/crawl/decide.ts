@@ -1,6 +1,5 @@
-import type { Hold, HoldKind } from '../gate/hold.ts';
+import { type Hold, type HoldKind, isAcceptable, isReviewable } from '../gate/hold.ts';
 import { isLoginUrl } from '../gate/page.ts';
-import { isAcceptable, isReviewable } from '../gate/removals.ts';
 import type { Content, Outcome, Redirect, Visit } from './outcome.ts';
 
 /** What to do about one address. */

@@ -4,6 +4,7 @@ import type { PageChange } from '../corpus/change.ts';
 import { formatPage } from '../corpus/page.ts';
 import { NEVER, type Skip, type SourceState, type Trouble } from '../corpus/state.ts';
 import type { Hold } from '../gate/hold.ts';
+import { judgeLookalikes } from '../gate/lookalikes.ts';
 import { judgeRemovals } from '../gate/removals.ts';
 import type { Blobs } from '../git/blobs.ts';
 import type { Files } from '../git/trees.ts';
@@ -23,10 +24,14 @@ export class Ledger {
   readonly skips = new Map<string, Skip>();
   private readonly changes = new Map<string, PageChange>();
   private readonly removals: Removal[] = [];
+  /** Stored pages that now read differently, by what they now say. */
+  private readonly rewritten = new Map<string, KnownPage[]>();
+  private readonly before: SourceState;
   private readonly committed: Files;
   private readonly blobs: Pick<Blobs, 'add'>;
 
   constructor(committed: Files, state: SourceState, blobs: Pick<Blobs, 'add'>) {
+    this.before = state;
     this.committed = committed;
     this.blobs = blobs;
     const { pages, troubles, skips } = state;
@@ -43,7 +48,11 @@ export class Ledger {
   }
 
   record(visit: Visit, decision: Exclude<Decision, { kind: 'skip' }>): void {
-    const { path, known } = visit;
+    const { path, known, outcome } = visit;
+    if (known && outcome.kind === 'content' && outcome.page.contentHash !== known.contentHash) {
+      const { textHash } = outcome.state;
+      if (!this.rewritten.get(textHash)?.push(known)) this.rewritten.set(textHash, [known]);
+    }
     if (decision.kind === 'held') this.hold(visit, decision.hold);
     else if (decision.kind === 'failed') this.trouble(visit, { stage: 'fetch', reason: decision.reason });
     else if (decision.kind === 'remove' && known) this.remove(known, decision);
@@ -69,12 +78,18 @@ export class Ledger {
     for (const map of [this.state.pages, this.state.troubles, this.state.skips]) map.delete(path);
   }
 
-  hold(address: Address, { kind, reason }: Hold): void {
+  /** Drops the addresses that never gave a page. A full pass finds again those that are still linked. */
+  forgetStrangers(): void {
+    this.state.skips.clear();
+    for (const path of this.state.troubles.keys()) if (!this.committed.has(path)) this.state.troubles.delete(path);
+  }
+
+  private hold(address: Address, { kind, reason }: Hold): void {
     this.trouble(address, { stage: 'gate', kind, reason });
   }
 
   private trouble({ url, path }: Address, what: Omit<Trouble, 'url' | 'since'>): void {
-    const trouble = { url, ...what, since: this.state.troubles.get(path)?.since ?? Date.now() };
+    const trouble = { url, ...what, since: this.before.troubles.get(path)?.since ?? Date.now() };
     this.troubled.add(path);
     this.state.troubles.set(path, trouble);
     this.state.skips.delete(path);
@@ -98,6 +113,7 @@ export class Ledger {
 
   /** Settles what needs the whole picture: duplicates, moves and removals. `alarm` holds every removal. */
   async close(pages: KnownPages, policy: Policy, alarm?: Hold): Promise<PageChange[]> {
+    if (!policy.accept) this.holdLookalikes(pages.files.size);
     const leaving = new Set(this.removals.map(({ page }) => page.path));
     const staying = new Map([...this.state.pages].filter(([path]) => !leaving.has(path)));
     const isNew = (path: string): boolean => this.changes.has(path) && !this.committed.has(path);
@@ -116,6 +132,19 @@ export class Ledger {
       else if (decision.kind === 'held') this.hold(removal.page, decision.hold);
     }
     return [...this.changes.values()].sort((a, b) => compare(a.path, b.path));
+  }
+
+  private holdLookalikes(total: number): void {
+    for (const group of this.rewritten.values()) {
+      const formerTexts = new Set(group.map(({ state, contentHash }) => state?.textHash ?? contentHash));
+      const hold = judgeLookalikes(formerTexts.size, total);
+      for (const page of group) {
+        if (!hold || !this.committed.has(page.path) || !this.changes.delete(page.path)) continue;
+        if (page.state) this.state.pages.set(page.path, page.state);
+        else this.state.pages.delete(page.path);
+        this.hold(page, hold);
+      }
+    }
   }
 
   /** Finds where removed pages went, by redirect or by their text. Gives those that went nowhere. */

@@ -24,6 +24,7 @@ export class Traps {
   private readonly earlier: Set<string>;
   private readonly folderTexts = new Map<string, string>();
   private readonly words = new Set<string>();
+  /** By shape: how many more of its pages brought nothing new than brought something. */
   private readonly barren = new Map<string, number>();
 
   /** Takes the places where earlier crawls stopped. */
@@ -50,22 +51,23 @@ export class Traps {
     return false;
   }
 
-  /** Those of a page's new links that are worth following. */
-  prune(url: string, markdown: string, links: string[], isStored: boolean): string[] {
+  /** Those of a page's new links that are worth following. `isUnchanged`: an earlier crawl stored it as it is. */
+  prune(url: string, markdown: string, links: string[], isUnchanged: boolean): string[] {
     const shape = shapeOf(url);
     if (!shape) return links;
-    // Else every full pass would take up a calendar where the last one left it.
-    if (isStored && this.earlier.has(shape)) return links.filter((link) => !shapeOf(link));
-    const ordinary = links.filter((link) => !shapeOf(link));
-    if (this.addsWords(markdown) || ordinary.length > 0) {
-      this.barren.set(shape, Math.max(0, (this.barren.get(shape) ?? 0) - 1));
-      return links;
-    }
-    const barren = (this.barren.get(shape) ?? 0) + 1;
-    this.barren.set(shape, barren);
-    if (links.length === 0 || barren <= PATIENCE) return links;
-    this.cut.add(shape);
-    return [];
+    const isFamiliar = (link: string): boolean => this.barren.has(shapeOf(link) ?? '');
+    const isBarren = !this.addsWords(markdown) && links.every(isFamiliar);
+    this.barren.set(shape, Math.max(0, (this.barren.get(shape) ?? 0) + (isBarren ? 1 : -1)));
+
+    return links.filter((link) => {
+      const target = shapeOf(link);
+      if (!target) return true;
+      // Else every full pass would take up a calendar where the last one left it.
+      if (isUnchanged && this.earlier.has(target)) return false;
+      if (!isBarren || (this.barren.get(target) ?? 0) <= PATIENCE) return true;
+      this.cut.add(target);
+      return false;
+    });
   }
 
   /** Whether a page holds a word that no other of these has, numbers and dates aside. */

@@ -18,3 +18,10 @@ export interface Hold {
   /** What was seen, as a clause: `it lost 92% of its text`. */
   reason: string;
 }
+
+const NEVER_ACCEPTED: HoldKind[] = ['challenge', 'uncommitted'];
+/** These may well be the site's own doing, which a reviewer can judge. The rest are not content at all. */
+const REVIEWABLE: HoldKind[] = ['collapsed', 'mass-removal', 'must-contain', 'too-short', 'redirect'];
+
+export const isAcceptable = (kind: HoldKind): boolean => !NEVER_ACCEPTED.includes(kind);
+export const isReviewable = (kind: HoldKind): boolean => REVIEWABLE.includes(kind);

@@ -1,5 +1,5 @@
 import { count, formatNumber } from '../base/text.ts';
-import type { Hold, HoldKind } from './hold.ts';
+import type { Hold } from './hold.ts';
 
 /** Sites retire a few pages at a time. A large share at once is more often a broken deployment or a wrong setting. */
 export function judgeRemovals(removed: number, total: number): Hold | undefined {
@@ -11,10 +11,3 @@ export function judgeRemovals(removed: number, total: number): Hold | undefined 
     reason: `${formatNumber(removed)} of ${count(total, 'page')} would be removed at once`,
   };
 }
-
-const NEVER_ACCEPTED: HoldKind[] = ['challenge', 'uncommitted'];
-/** These may well be the site's own doing, which a reviewer can judge. The rest are not content at all. */
-const REVIEWABLE: HoldKind[] = ['collapsed', 'mass-removal', 'must-contain', 'too-short', 'redirect'];
-
-export const isAcceptable = (kind: HoldKind): boolean => !NEVER_ACCEPTED.includes(kind);
-export const isReviewable = (kind: HoldKind): boolean => REVIEWABLE.includes(kind);

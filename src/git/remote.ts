@@ -69,7 +69,7 @@ export interface Push {
 
 /** False if someone else moved the ref first. Any other refusal throws. */
 export async function push(repository: Repository, { ref, commit = '', lease }: Push): Promise<boolean> {
-  const force = lease === undefined ? [] : [`--force-with-lease=${ref}:${lease}`];
+  const force = lease === undefined ? [] : [`--force-with-lease=${ref}:${lease}`, '--no-verify'];
   const options = ['--porcelain', '--no-follow-tags', '--no-recurse-submodules', ...force];
   try {
     await repository.run(['push', ...options, requireRemote(repository).name, `${commit}:${ref}`]);

@@ -5,8 +5,9 @@ import type { Environment } from '../config/types.ts';
 
 type Input = string | Iterable<string | Uint8Array>;
 
-/** Hooks and housekeeping belong to the user's own commands, and would leave processes and locks behind ours. */
-const SETTINGS = ['core.hooksPath=/dev/null', 'gc.auto=0', 'maintenance.auto=false', 'pack.compression=1'];
+/** Housekeeping belongs to the user's own commands, and would leave processes and locks behind ours. */
+const SETTINGS = ['gc.auto=0', 'maintenance.auto=false', 'pack.compression=1'];
+const NO_HOOKS = 'core.hooksPath=/dev/null';
 
 export class GitError extends FreshcorpusError {
   /** All that git printed, without credentials. */
@@ -31,7 +32,9 @@ export class Git {
   }
 
   start(args: string[]): ChildProcessWithoutNullStreams {
-    const child = spawn('git', [...SETTINGS.flatMap((setting) => ['-c', setting]), ...args], {
+    // A push may carry the user's own commits, which their hook must see: that is how Git LFS uploads.
+    const settings = args[0] === 'push' ? SETTINGS : [...SETTINGS, NO_HOOKS];
+    const child = spawn('git', [...settings.flatMap((setting) => ['-c', setting]), ...args], {
       cwd: this.root,
       env: this.env,
     });

@@ -79,6 +79,23 @@ describe('a good page stays', () => {
   });
 });
 
+test('a notice that stands in for every page is held, though it reads like an article', async () => {
+  const { project, site, commit } = await published(guides('harbor', 'ferry'));
+  for (const path of Object.keys(site.pages)) site.pages[path] = article('renovation');
+  expect((await project.json('refresh')).sources[0].crawl.held).toHaveLength(3);
+  expect(project.git('rev-parse', 'HEAD')).toBe(commit);
+});
+
+test('a page that never loaded stops failing the run once nothing links to it', async () => {
+  const { project, site } = await scenario(
+    { ...guides('harbor', 'ferry'), '/ferry': { status: 501 } },
+    { embedding: { provider: 'none' } },
+  );
+  expect((await project.run('refresh')).code).toBe(1);
+  Object.assign(site.pages, guides('harbor'));
+  expect((await project.run('refresh', '--full')).code).toBe(0);
+});
+
 describe('--accept', () => {
   test('takes a collapsed page and removes a soft 404, for good, but never takes a challenge', async () => {
     const { project, site } = await published({ ...guides(...TOPICS), '/ferry': long('ferry') });
