@@ -65,15 +65,23 @@ export class SourceSync {
   async run(): Promise<void> {
     const { store, target, records, progress } = this.context;
     const { source, dryRun, audit, fromScratch } = this.request;
-    const [marks, stored] = await Promise.all([readMarks(store, source), store.count(source)]);
-    const isClean = !audit && marks.size === 0 && isSound(this.record, this.settings, stored);
-    if (isClean && this.record?.tree === target.trees.get(source)) {
+    const isSameTree = this.record?.tree === target.trees.get(source);
+    // Counting is slow in a large store, and a run that is going to write counts under its mark.
+    const isClean = !audit && (isSameTree || dryRun) && (await this.isClean());
+    if (isClean && isSameTree) {
       if (!dryRun) await store.putNotes([checkNote(source)]);
     } else if (dryRun) {
-      await this.bringTo(target, isClean, Boolean(fromScratch) || records.size === 0);
+      await this.bringTo(target, Boolean(isClean), Boolean(fromScratch) || records.size === 0);
     } else {
       await underMark(store, source, progress, (turn) => this.takeTurn(turn));
     }
+  }
+
+  private async isClean(): Promise<boolean> {
+    const { store } = this.context;
+    const { source } = this.request;
+    const [marks, stored] = await Promise.all([readMarks(store, source), store.count(source)]);
+    return marks.size === 0 && isSound(this.record, this.settings, stored);
   }
 
   private async takeTurn(turn: Turn): Promise<void> {
@@ -90,7 +98,7 @@ export class SourceSync {
       await store.putNotes([recordNote(source, { ...this.settings, chunks: 0, tokens: 0, unreadable: [] })]);
 
     const record = await this.bringTo(target, isClean, records.size === 0 && stored === 0, turn);
-    const found = await store.count(source);
+    const found = this.method === 'reconcile' ? await store.count(source) : record.chunks;
     if (found !== record.chunks) {
       const problem = `The ${store.label} holds ${count(found, 'chunk')} of ${source} where it should hold ${record.chunks}`;
       throw new FreshcorpusError(
