@@ -3,8 +3,9 @@ import type { Source } from '../config/types.ts';
 import type { Destination } from '../corpus/destination.ts';
 import { directDestination } from '../corpus/direct.ts';
 import { sourceFolder } from '../corpus/paths.ts';
-import { listFiles } from '../git/trees.ts';
+import { diffFiles, listFiles } from '../git/trees.ts';
 import { Pulls } from '../github/pulls.ts';
+import type { Forum } from '../review/branch.ts';
 import { describeChanges } from './describe.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -30,22 +31,29 @@ export async function destinationOf(
     import('../review/branch.ts'),
     import('../review/destination.ts'),
   ]);
-  const pulls =
+  const forum: Forum | undefined =
     publishing === 'local'
       ? undefined
-      : new Pulls(workspace.github(REVIEW_PURPOSE), reviewBranchName(source.name), branch.name);
+      : {
+          pulls: new Pulls(workspace.github(REVIEW_PURPOSE), reviewBranchName(source.name), branch.name),
+          shareBase: () => shareBase(workspace, source, base),
+        };
   return reviewDestination(
     {
       blobs,
-      branch: new ReviewBranch(repository, source, pulls),
-      base,
-      baseFiles,
-      async describe(changes, next) {
-        // Asked only when a pull request is due, and that needs its base on the remote.
-        await branch.ensureShared(base);
-        return describeChanges(workspace, source, changes, next);
-      },
+      branch: new ReviewBranch(repository, source, base, forum),
+      base: baseFiles,
+      describe: (changes, next) => describeChanges(workspace, source, changes, next),
     },
     state,
   );
+}
+
+async function shareBase(workspace: Workspace, { name }: Source, base: string): Promise<boolean> {
+  const branch = await workspace.branch();
+  // A clone's own unpushed commits would otherwise show up in the pull request.
+  if (workspace.publishing === 'push') await branch.publish(name, base, []);
+  const tip = await branch.sharedTip();
+  if (!tip) await branch.ensureShared(base);
+  return !tip || (await diffFiles(workspace.repository, base, tip, sourceFolder(name))).length === 0;
 }

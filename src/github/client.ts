@@ -22,7 +22,7 @@ export function gitHubSettings(env: Environment, identity: string, purpose: stri
   const [, host, slug] = /^([^/]+)\/([^/]+\/[^/]+)$/.exec(identity) ?? [];
   // A workflow may check out a repository other than its own, so the remote comes first.
   const [owner, repo] = (slug ?? env.GITHUB_REPOSITORY ?? '').split('/');
-  const apiUrl = env.GITHUB_API_URL ?? (host === 'github.com' || !host ? 'https://api.github.com' : undefined);
+  const apiUrl = env.GITHUB_API_URL || (host === 'github.com' || !host ? 'https://api.github.com' : undefined);
   if (owner && repo && apiUrl) return { token, apiUrl, owner, repo };
   throw new FreshcorpusError(
     'config',
@@ -53,7 +53,7 @@ export class GitHub {
     } catch (cause) {
       const { status = 500 } = cause as { status?: number };
       const isRefusal = status < 500 && !/rate limit/i.test(messageOf(cause));
-      const advice = isRefusal ? remedy : 'The next run will try again';
+      const advice = status === 401 ? 'The token is wrong or has expired' : isRefusal ? remedy : 'Try again later';
       throw new FreshcorpusError(
         'github',
         `GitHub would not ${task} (${status}: ${messageOf(cause).split(' - https:')[0]}). ${advice}.`,

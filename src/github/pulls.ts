@@ -6,6 +6,8 @@ export interface PullRequest {
   status: 'open' | 'merged' | 'closed';
   /** The commit at its head. */
   head: string;
+  /** The branch that it would be merged into. */
+  base: string;
   title: string;
   body: string;
 }
@@ -20,7 +22,8 @@ interface PullData {
   html_url: string;
   state: string;
   merged_at: string | null;
-  head: { sha: string };
+  head: { ref: string; sha: string };
+  base: { ref: string };
   title: string;
   body: string | null;
 }
@@ -29,16 +32,16 @@ const PERMISSION = 'Give the workflow or token the permission "pull-requests: wr
 export const PULL_REQUEST_SETTING =
   'Settings → Actions → General → "Allow GitHub Actions to create and approve pull requests"';
 
-function toPullRequest({ number, html_url: url, state, merged_at, head, title, body }: PullData): PullRequest {
+function toPullRequest({ number, html_url: url, state, merged_at, head, base, title, body }: PullData): PullRequest {
   const status = state === 'open' ? 'open' : merged_at ? 'merged' : 'closed';
-  return { number, url, status, head: head.sha, title, body: body ?? '' };
+  return { number, url, status, head: head.sha, base: base.ref, title, body: body ?? '' };
 }
 
 /** The pull requests from one branch of the repository itself. */
 export class Pulls {
+  readonly base: string;
   private readonly github: GitHub;
   private readonly head: string;
-  private readonly base: string;
 
   constructor(github: GitHub, head: string, base: string) {
     this.github = github;
@@ -58,7 +61,8 @@ export class Pulls {
         direction: 'desc',
       }),
     );
-    const pulls = data.map(toPullRequest);
+    // GitHub ignores a filter whose owner it does not know, as after a repository has moved.
+    const pulls = data.filter(({ head }) => head.ref === this.head).map(toPullRequest);
     return pulls.find(({ status }) => status === 'open') ?? pulls[0];
   }
 
@@ -71,9 +75,10 @@ export class Pulls {
     return toPullRequest(data);
   }
 
-  async update({ number }: PullRequest, fields: Partial<Wording> & { state?: 'closed' }): Promise<void> {
+  async update({ number, base }: PullRequest, fields: Partial<Wording> & { state?: 'closed' }): Promise<void> {
+    const retarget = base === this.base || fields.state ? {} : { base: this.base };
     await this.github.call(`update pull request ${number}`, PERMISSION, (api) =>
-      api.rest.pulls.update({ ...this.github.repository, pull_number: number, ...fields }),
+      api.rest.pulls.update({ ...this.github.repository, pull_number: number, ...fields, ...retarget }),
     );
   }
 

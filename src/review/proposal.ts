@@ -2,7 +2,7 @@ import { FreshcorpusError } from '../base/errors.ts';
 import { CAUSE_TRAILER } from '../corpus/change.ts';
 import { sourceFolder } from '../corpus/paths.ts';
 import { fetch, isShallow } from '../git/remote.ts';
-import type { Repository } from '../git/repository.ts';
+import { GitError, type Repository } from '../git/repository.ts';
 import { diffFiles, type FileChange, type Files, listFiles } from '../git/trees.ts';
 import { BOT_EMAIL } from '../git/write.ts';
 
@@ -11,7 +11,7 @@ const START_TRAILER = 'Freshcorpus-Proposal';
 /** Points to an earlier proposal in which something was turned down. It lives here so as to outlast the state ref. */
 const DECLINED_TRAILER = 'Freshcorpus-Declined';
 const FORMAT = 1;
-const DEPTHS = [4, 64, 1024];
+const LONGEST_CHAIN = 4096;
 
 /** An earlier proposal: `closed` if all of it was turned down, `reverted` if only what reviewers took out of it. */
 export interface Precedent {
@@ -31,11 +31,13 @@ export interface Proposal {
   start: string;
   /** What our own commits changed, taken together. */
   proposed: Map<string, Proposed>;
-  /** The source's files at the head, reviewers' edits included. */
+  /** What reviewers' commits changed, commit by commit. */
+  edits: Map<string, FileChange[]>;
+  /** The source's files at the head. */
   files: Files;
-  /** Someone else has committed, so the branch may be added to but never rebuilt. */
-  isTouched: boolean;
-  /** Whether their commits leave changes to files that we did not propose. */
+  /** The last commit that someone else made. With one, the branch may be added to but never rebuilt. */
+  touchedAt?: string;
+  /** Whether reviewers left changes that stand without ours. */
   hasOtherWork: boolean;
   precedents: Precedent[];
 }
@@ -53,23 +55,11 @@ export function startTrailers(source: string, precedents: Precedent[]): string {
   return `${START_TRAILER}: ${source} v${FORMAT}\n${pointers.join('')}`;
 }
 
-/** Oldest first, from the proposal's start; nothing if that, or its parent, is not within reach. */
-async function readChain(
-  repository: Repository,
-  source: string,
-  head: string,
-  depth: number,
-): Promise<Commit[] | undefined> {
-  const log = await repository.ask([
-    'log',
-    '--first-parent',
-    '-z',
-    `-${depth}`,
-    '--format=%H%n%P%n%ce%n%ct%n%B',
-    head,
-    '--',
-  ]);
-  const commits = (log ?? '').split('\0').map((entry): Commit => {
+/** Oldest first, from the proposal's start; nothing if that, or its parent, is not in this clone. */
+async function readChain(repository: Repository, source: string, head: string): Promise<Commit[] | undefined> {
+  const options = ['--first-parent', '--no-show-signature', '-z', `-${LONGEST_CHAIN}`, '--format=%H%n%P%n%ce%n%ct%n%B'];
+  const log = (await repository.ask(['log', ...options, head, '--'])) ?? '';
+  const commits = log.split('\0').map((entry): Commit => {
     const [id = '', parents = '', email, seconds, ...message] = entry.split('\n');
     return {
       id,
@@ -84,19 +74,23 @@ async function readChain(
 }
 
 async function obtainChain(repository: Repository, source: string, head: string): Promise<Commit[] | undefined> {
-  const present = await readChain(repository, source, head, Math.max(...DEPTHS));
-  if (present || !repository.remote) return present;
-  if (!(await isShallow(repository))) {
-    await fetch(repository, [head]);
-    return readChain(repository, source, head, Math.max(...DEPTHS));
+  const { remote } = repository;
+  // A branch that forked before a shallow clone's tip would bring the whole history, unless it is fetched to a depth.
+  // A partial clone fetches whatever it is asked about, so it is asked only afterwards.
+  const needsDepth = await isShallow(repository);
+  let chain = needsDepth && remote?.isPartial ? undefined : await readChain(repository, source, head);
+  for (const limit of needsDepth ? [4, 64, LONGEST_CHAIN].map((depth) => [`--depth=${depth}`]) : [[]]) {
+    if (chain || !remote) break;
+    try {
+      await fetch(repository, [...limit, head]);
+    } catch (error) {
+      // The heads of closed pull requests do not follow a repository that is copied elsewhere.
+      if (error instanceof GitError && error.output.includes('not our ref')) return undefined;
+      throw error;
+    }
+    chain = await readChain(repository, source, head);
   }
-  // Without a depth, a branch that forked before a shallow clone's tip would bring the whole history.
-  for (const depth of DEPTHS) {
-    await fetch(repository, [`--depth=${depth}`, head]);
-    const chain = await readChain(repository, source, head, depth);
-    if (chain) return chain;
-  }
-  return undefined;
+  return chain;
 }
 
 /** Nothing if the commits at `head` are not a proposal of ours. */
@@ -106,8 +100,8 @@ export async function readProposal(
   head: string,
 ): Promise<Proposal | undefined> {
   const chain = await obtainChain(repository, source, head);
-  const [first] = chain ?? [];
-  if (!chain || !first) return undefined;
+  const first = chain?.[0];
+  if (!first) return undefined;
   if (!first.message.includes(`${START_TRAILER}: ${source} v${FORMAT}\n`)) {
     throw new FreshcorpusError(
       'config',
@@ -115,31 +109,33 @@ export async function readProposal(
     );
   }
   const proposed = new Map<string, Proposed>();
-  const theirs = new Map<string, FileChange>();
+  const edits = new Map<string, FileChange[]>();
   // A merge only brings the base in.
   for (const { id, parents, time, message } of chain.filter((commit) => commit.parents.length === 1)) {
     // The trailer, unlike the committer, survives a reviewer's rebase.
     const cause = new RegExp(`^${CAUSE_TRAILER}: (\\w+)$`, 'm').exec(message)?.[1];
     for (const change of await diffFiles(repository, parents[0] ?? '', id)) {
-      const { before } = (cause ? proposed : theirs).get(change.path) ?? change;
-      if (cause && change.path.startsWith(`${sourceFolder(source)}/`))
-        proposed.set(change.path, { ...change, before, time, byRules: cause === 'rules' });
-      else theirs.set(change.path, { ...change, before });
+      const { path } = change;
+      const { before } = proposed.get(path) ?? edits.get(path)?.[0] ?? change;
+      if (cause && path.startsWith(`${sourceFolder(source)}/`))
+        proposed.set(path, { ...change, before, time, byRules: cause === 'rules' });
+      else edits.set(path, [...(edits.get(path) ?? []), change]);
     }
   }
+  const files = await listFiles(repository, head, sourceFolder(source));
+  const standsAlone = ([path, steps]: [string, FileChange[]]): boolean => {
+    const ours = proposed.get(path);
+    return ours ? Boolean(ours.before && ours.after) && !files.has(path) : steps[0]?.before !== steps.at(-1)?.after;
+  };
   const pointers = first.message.matchAll(new RegExp(`^${DECLINED_TRAILER}: ([0-9a-f]+) (closed|reverted)$`, 'gm'));
   return {
     head,
     start: first.id,
     proposed: new Map([...proposed].filter(([, { before, after }]) => before !== after)),
-    files: await listFiles(repository, head, sourceFolder(source)),
-    isTouched: chain.some((commit) => !commit.isOurs),
-    hasOtherWork: [...theirs.values()].some(({ path, before, after }) => !proposed.has(path) && before !== after),
+    edits,
+    files,
+    touchedAt: chain.findLast((commit) => !commit.isOurs)?.id,
+    hasOtherWork: [...edits].some(standsAlone),
     precedents: [...pointers].map(([, id = '', verdict]) => ({ head: id, verdict: verdict as Precedent['verdict'] })),
   };
-}
-
-/** Whether a reviewer put this file back as it was. */
-export function isReverted({ files }: Proposal, { path, before }: Proposed): boolean {
-  return files.get(path) === before;
 }

@@ -1,11 +1,19 @@
-import { type Page, parsePage } from '../corpus/page.ts';
+import { SECOND } from '../base/time.ts';
 import type { SourceState } from '../corpus/state.ts';
-import type { Blobs } from '../git/blobs.ts';
-import type { Repository } from '../git/repository.ts';
 import type { Files } from '../git/trees.ts';
-import { isReverted, type Precedent, type Proposal, type Proposed, readProposal } from './proposal.ts';
+import type { Precedent, Proposal, Proposed } from './proposal.ts';
+import type { Versions } from './versions.ts';
+
+/** What is on record of a source's review. */
+export interface Proposals {
+  open?: Proposal;
+  /** Those that have ended and may still hold a refusal, newest first. */
+  earlier: { precedent: Precedent; proposal: Proposal }[];
+}
 
 export interface Refusal extends Proposed {
+  /** The file as the reviewer left it. */
+  left?: string;
   /** Where it is on record, unless that is the open proposal. */
   precedent?: Precedent;
 }
@@ -17,77 +25,52 @@ export interface Standing {
   declined: Map<string, Refusal>;
 }
 
-/** Reads files by what they say, so that a person's correction or a later timestamp is no new version. */
-export class Versions {
-  private readonly blobs: Blobs;
-
-  constructor(blobs: Blobs) {
-    this.blobs = blobs;
-  }
-
-  async read(path: string, blob: string | undefined): Promise<Page | undefined> {
-    return blob ? parsePage(path, await this.blobs.read(blob)) : undefined;
-  }
-
-  async areSame(path: string, a: string | undefined, b: string | undefined): Promise<boolean> {
-    if (a === b || !a || !b) return a === b;
-    const [first, second] = await Promise.all([this.read(path, a), this.read(path, b)]);
-    return first?.contentHash !== undefined && first.contentHash === second?.contentHash && first.url === second.url;
-  }
+/** The changes whose file a reviewer put back as it was, or deleted. */
+export function takenOut({ proposed, files }: Proposal, versions: Versions): Refusal[] {
+  return [...proposed.values()]
+    .map((change) => ({ ...change, left: files.get(change.path) }))
+    .filter(({ before, after, left }) => !versions.areSame(left, after) && (!left || versions.areSame(left, before)));
 }
 
-interface Inputs {
-  repository: Repository;
-  versions: Versions;
-  source: string;
-  base: Files;
-  state: SourceState;
-  open?: Proposal;
-  /** The proposal before, and how it ended. */
-  ended?: Precedent;
-}
-
-export async function readStanding({
-  repository,
-  versions,
-  source,
-  base,
-  state,
-  open,
-  ended,
-}: Inputs): Promise<Standing> {
-  const waiting = new Map<string, Proposed>();
+export async function readStanding(
+  { open, earlier }: Proposals,
+  versions: Versions,
+  base: Files,
+  state: SourceState,
+): Promise<Standing> {
   const refusals: Refusal[] = [];
+  const waiting = new Map<string, Proposed>();
   if (open) {
-    for (const change of open.proposed.values()) {
-      const after = open.files.get(change.path);
-      if (isReverted(open, change)) refusals.push(change);
-      else if (!(await versions.areSame(change.path, after, base.get(change.path))))
-        waiting.set(change.path, { ...change, after });
+    await versions.load(open.proposed.values(), open.files, base);
+    const refused = new Map(takenOut(open, versions).map((refusal) => [refusal.path, refusal]));
+    for (const [path, change] of open.proposed) {
+      const [after, current, refusal] = [open.files.get(path), base.get(path), refused.get(path)];
+      const isTakenOver = current && !versions.of(current).contentHash;
+      if (refusal) refusals.push(refusal);
+      else if (!isTakenOver && !versions.areSame(after, current)) waiting.set(path, { ...change, after });
     }
   }
-
-  // Newest first. Each proposal points to all the earlier ones that still mattered, so one step back is enough.
-  const precedents = open ? [...open.precedents] : ended ? [ended] : [];
-  for (const precedent of precedents) {
-    const proposal = await readProposal(repository, source, precedent.head);
-    if (!proposal) continue;
-    if (precedent === ended) precedents.push(...proposal.precedents);
-    for (const change of proposal.proposed.values()) {
-      if (precedent.verdict === 'closed' || isReverted(proposal, change)) refusals.push({ ...change, precedent });
-    }
+  for (const { precedent, proposal } of earlier) {
+    const isClosed = precedent.verdict === 'closed';
+    const changes = [...proposal.proposed.values()];
+    // What was merged as we proposed it need not be read.
+    const suspects = changes.filter(({ path, after }) => isClosed || proposal.files.get(path) !== after);
+    await versions.load(suspects, proposal.files, base);
+    const refused = isClosed
+      ? changes.map((change) => ({ ...change, left: change.before }))
+      : takenOut(proposal, versions);
+    for (const refusal of refused) refusals.push({ ...refusal, precedent });
   }
 
   /** A refusal lapses once the page has changed again, in the corpus or at the site. */
-  const stands = async ({ path, before, after, time }: Refusal): Promise<boolean> => {
-    if (waiting.has(path) || !(await versions.areSame(path, before, base.get(path)))) return false;
+  const stands = ({ path, before, after, left, time }: Refusal): boolean => {
+    if (waiting.has(path) || ![before, left].some((blob) => versions.areSame(blob, base.get(path)))) return false;
     const seen = state.pages.get(path);
-    // A commit's time is cut to the second.
-    if (!seen || seen.blob === after || seen.retrieved < time + 1000) return true;
-    return seen.contentHash === (await versions.read(path, after))?.contentHash;
+    // A state from before the proposal, whose time is cut to the second, says nothing about it.
+    return !seen || seen.retrieved < time + SECOND || seen.contentHash === versions.of(after).contentHash;
   };
   const declined = new Map<string, Refusal>();
   for (const refusal of refusals)
-    if (!declined.has(refusal.path) && (await stands(refusal))) declined.set(refusal.path, refusal);
+    if (!declined.has(refusal.path) && stands(refusal)) declined.set(refusal.path, refusal);
   return { waiting, declined };
 }
