@@ -6,7 +6,7 @@ branding:
 
 inputs:
   command:
-    description: refresh, crawl, index, verify or status. On a push or a pull request, refresh only indexes.
+    description: refresh, crawl, index, verify or status. On a push or a pull request, refresh only indexes, unless it is a dry run.
     default: refresh
   source:
     description: Only this source.

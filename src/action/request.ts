@@ -3,9 +3,9 @@ import { FreshcorpusError } from '../base/errors.ts';
 import { selectSources } from '../config/load.ts';
 import { sourcesOf } from '../config/scope.ts';
 import type { Config } from '../config/types.ts';
+import { HINT_EVENTS, hintOf, narrowingOf, urlsIn } from '../webhook/hint.ts';
 
 const COMMANDS = ['refresh', 'crawl', 'index', 'verify', 'status'] as const;
-export const DISPATCH_EVENTS = ['content_changed', 'page_removed'];
 const INDEX_ONLY_EVENTS = ['push', 'pull_request', 'pull_request_target'];
 
 export interface ActionRequest extends RefreshOptions {
@@ -35,32 +35,19 @@ function flag(name: string, value: unknown): boolean {
     : refuse(`The input "${name}" must be true or false, not "${value}".`);
 }
 
-function words(name: string, value: unknown): string[] {
-  return [value ?? []]
-    .flat()
-    .flatMap((item) =>
-      typeof item === 'string' ? item.split(/\s+/).filter(Boolean) : refuse(`"${name}" must be text.`),
-    );
-}
-
 /** What the step's inputs and the event ask for together. Nothing if the event is for another job of a matrix. */
 export function requestOf(
   input: (name: string) => string,
   { name, payload }: WorkflowEvent,
   config: Config,
 ): ActionRequest | undefined {
-  const isHint = name === 'repository_dispatch' && DISPATCH_EVENTS.includes(payload.action ?? '');
+  const isHint = name === 'repository_dispatch' && HINT_EVENTS.includes(payload.action ?? '');
   const manual = (name === 'workflow_dispatch' && payload.inputs) || {};
-  const asked = isHint ? (payload.client_payload ?? {}) : manual;
-  const [askedSource] = words('source', asked.source);
-  const askedUrls = [...words('url', asked.url), ...words('urls', asked.urls)];
-  if (isHint && !askedSource && askedUrls.length === 0)
-    refuse(`A ${payload.action} dispatch needs "url", "urls" or "source" in its client_payload.`);
-
-  const wanted = selectSources(config, askedSource);
+  const asked = isHint ? hintOf(payload.action, payload.client_payload ?? {}) : narrowingOf(manual);
+  const wanted = selectSources(config, asked.source);
   const own = selectSources(config, input('source') || undefined).filter((source) => wanted.includes(source));
-  const urls = askedUrls.filter((url) => sourcesOf({ sources: wanted }, url).some((source) => own.includes(source)));
-  if (own.length === 0 || (askedUrls.length > 0 && urls.length === 0)) return undefined;
+  const urls = asked.urls.filter((url) => sourcesOf({ sources: wanted }, url).some((source) => own.includes(source)));
+  if (own.length === 0 || (asked.urls.length > 0 && urls.length === 0)) return undefined;
 
   const named = input('command') || 'refresh';
   const command =
@@ -69,9 +56,9 @@ export function requestOf(
   // Only someone who may start the workflow by hand can overrule the gate or spend on a rebuild: a dispatch cannot.
   const isOn = (option: string): boolean => flag(option, input(option)) || flag(option, manual[option]);
   return {
-    command: command === 'refresh' && INDEX_ONLY_EVENTS.includes(name) ? 'index' : command,
-    source: input('source') || askedSource,
-    urls: [...new Set([...words('url', input('url')), ...urls])],
+    command: command === 'refresh' && INDEX_ONLY_EVENTS.includes(name) && !isOn('dry-run') ? 'index' : command,
+    source: input('source') || asked.source,
+    urls: [...new Set([...urlsIn('url', input('url')), ...urls])],
     // A dispatch says that something has changed, whatever is due.
     due: isOn('due') && !isHint && !isOn('accept'),
     full: isOn('full'),
