@@ -27,7 +27,7 @@ function readerView({ html }: Page, manual: Manual) {
     .find('a[href]')
     .toArray()
     .map(({ attribs }) => attribs.href!.replace(/#(ftn\.)?id-[\d.]+$/, ''));
-  return { text: content.text().replace(/\s+/g, ''), links: links.join() };
+  return { text: content.text().replace(/\s+/g, ' '), links: links.join() };
 }
 
 const holdOf = (page: Extraction, url: string, previous?: Extraction) =>
@@ -56,7 +56,7 @@ async function compare(label: string, olderFolder: string, newerFolder: string, 
       'File differs': changed,
       'In links alone': changed && saw.text === sees.text && saw.links !== sees.links,
       Unseen: changed && saw.text === sees.text && saw.links === sees.links,
-      Missed: !changed && saw.text !== sees.text,
+      Missed: !changed && saw.text.replaceAll(' ', '') !== sees.text.replaceAll(' ', ''),
       Held: holdOf(after, page.url, before) !== undefined,
     };
     row.Pages++;

@@ -90,7 +90,8 @@ function paragraphsOf(lines: Line[]): Line[] {
     const last = paragraphs.at(-1);
     const gap = (last?.y ?? 0) - line.y;
     if (last?.size === line.size && gap > 0 && gap <= line.size * PARAGRAPH_GAP && !line.text.startsWith('•')) {
-      last.text += ` ${line.text}`;
+      // A hyphen at the end of a line may be the word's own, so it stays.
+      last.text += (last.text.endsWith('-') ? '' : ' ') + line.text;
       last.y = line.y;
     } else paragraphs.push({ ...line });
   }

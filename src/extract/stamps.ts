@@ -22,15 +22,10 @@ const STAMPS = [
  * A remark on the page's age that stands alone in a line, or between separators as in a byline. Within a sentence
  * ("files modified 3 days ago are purged") the same words are content.
  */
-const STAMP = new RegExp(
+export const STAMP = new RegExp(
   String.raw`(?:^| ?[·•|] | [–—-] )\(?(?:${STAMPS.join('|')})\)?\.?(?=$| ?[·•|] | [–—-] )`,
   'gi',
 );
-const LONGEST_BYLINE = 160;
+export const LONGEST_BYLINE = 160;
 
 export const RELATIVE_TIME = new RegExp(`^${RECENTLY}$`, 'i');
-
-/** The pattern for the stamps in a line, if it is short enough to be a byline. */
-export function stampsIn(line: string): RegExp[] {
-  return line.length <= LONGEST_BYLINE ? [STAMP] : [];
-}

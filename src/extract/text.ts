@@ -2,9 +2,11 @@
 // biome-ignore lint/suspicious/noControlCharactersInRegex: control characters are what it removes
 const INVISIBLE = /[\0-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]/g;
 
+const IRREGULAR = /[^ -~]| {2}/;
+
 /** Drops what a reader cannot see and makes every run of spaces, of whatever kind, one plain space. */
 export function collapse(text: string): string {
-  return text.replace(INVISIBLE, '').replace(/\s{2,}|[^\S ]/g, ' ');
+  return IRREGULAR.test(text) ? text.replace(INVISIBLE, '').replace(/\s{2,}|[^\S ]/g, ' ') : text;
 }
 
 export function oneLine(text: string): string {

@@ -4,6 +4,7 @@ import { ancestorsOf, erase, find, isBlank, neighbour } from './dom.ts';
 import { trimEdges } from './edges.ts';
 import { furnitureAt } from './furniture.ts';
 import type { Head } from './head.ts';
+import { type Frame, MOST_FURNITURE_PROSE } from './parts.ts';
 import { findHeading, findSureHeading } from './title.ts';
 import { createScale } from './weight.ts';
 
@@ -12,57 +13,79 @@ export interface Content {
   heading?: Element;
 }
 
-type Drop = (nodes: AnyNode[], why: string) => void;
+type Drop = Frame['drop'];
 
-/** Finds the content and erases the furniture in it. With a selection, only the second half is left to do. */
-export function findContent(html: Element, selected: Element[], head: Head, drop: Drop): Content {
-  const chosen = new Set(selected.flatMap((element) => [element, ...ancestorsOf(element)]));
-  sweep(html, (element) => {
-    if (chosen.has(element)) return;
+/** Finds the content and erases the furniture in and around it. */
+export function findContent(html: Element, head: Head, drop: Drop): Content {
+  dropControls(html, new Set(), drop);
+  const root = mainLandmark(html) ?? html;
+  const frame = frameOf(root, head, drop);
+  dropFurniture(frame, new Set());
+  trimEdges(frame);
+  const opening = frame.isDeclared && frame.heading?.name !== 'h1' ? openingAbove(root, html, head) : [];
+  return { roots: [...opening, root], heading: opening[0] ?? frame.heading };
+}
+
+/** The user has said where the content is, so nothing is guessed from layout and no selected element is dropped. */
+export function cleanSelection(selected: Element[], head: Head, drop: Drop): Content {
+  const isSelected = new Set(selected);
+  const kept = new Set(selected.flatMap(lineOf));
+  const roots = selected.filter((element) => !ancestorsOf(element).some((above) => isSelected.has(above)));
+  let heading: Element | undefined;
+  for (const root of roots) {
+    dropControls(root, kept, drop);
+    const frame = frameOf(root, head, drop);
+    dropFurniture(frame, kept);
+    heading ??= root.name === 'h1' ? root : frame.heading;
+  }
+  return { roots, heading };
+}
+
+function frameOf(root: Element, head: Head, drop: Drop): Frame {
+  const isDeclared = root.name !== 'html';
+  return { root, isDeclared, heading: findHeading(root, head), ...createScale(head.targets), drop };
+}
+
+function dropControls(root: Element, kept: Set<Element>, drop: Drop): void {
+  sweep(root, (element) => {
+    if (kept.has(element)) return;
     if (UNSEEN.has(element.name)) return erase(element);
     const why = controlReason(element);
     if (why) drop([element], why);
   });
-  const isSelected = new Set(selected);
-  const landmark = selected.length ? undefined : mainLandmark(html);
-  const root = landmark ?? html;
-  const roots = selected.length
-    ? selected.filter((element) => !ancestorsOf(element).some((above) => isSelected.has(above)))
-    : [root];
-  const heading = findHeading(selected.length ? (roots[0] ?? root) : root, head);
-  for (const element of heading ? [heading, ...ancestorsOf(heading)] : []) chosen.add(element);
-  let weigh = createScale(head.targets);
-  let dropped = false;
-  for (const part of roots)
-    sweep(part, (element) => {
-      const furniture = chosen.has(element) ? undefined : furnitureAt(element, weigh);
-      // A wrapper that is never closed, or is badly named, can hold the whole page.
-      if (!furniture || (weigh(element).prose > 1000 && weigh(element).prose > weigh(part).prose * 0.9)) return;
-      drop(...furniture);
-      dropped = true;
-    });
-  if (selected.length) return { roots, heading };
-  if (dropped) weigh = createScale(head.targets);
-  trimEdges({ root, isDeclared: root !== html, heading, weigh, drop });
-  if (!landmark) return { roots, heading };
-  const opening = heading ? [] : openingAbove(landmark, html, head);
-  return { roots: [...opening, landmark], heading: heading ?? opening[0] };
+}
+
+function dropFurniture({ root, heading, weigh, drop, forget }: Frame, kept: Set<Element>): void {
+  const aroundHeading = new Set(heading && lineOf(heading));
+  // A wrapper that is never closed, or is badly named, can hold the whole page.
+  const mostProse = Math.max(MOST_FURNITURE_PROSE * 2, weigh(root).prose * 0.9);
+  const dropped: AnyNode[] = [];
+  sweep(root, (element) => {
+    const furniture = kept.has(element) || aroundHeading.has(element) ? undefined : furnitureAt(element, weigh);
+    if (!furniture || weigh(element).prose > mostProse) return;
+    drop(...furniture);
+    dropped.push(...furniture[0]);
+  });
+  dropped.forEach(forget);
+}
+
+function lineOf(element: Element): Element[] {
+  return [element, ...ancestorsOf(element)];
 }
 
 /** Visits the elements below a root from the top down, except within code and within what the visitor erases. */
 function sweep(root: Element, visit: (element: Element) => void): void {
-  for (const child of root.children) {
+  if (root.name === 'pre') find(root, ({ name }) => UNSEEN.has(name)).forEach(erase);
+  for (const child of root.name === 'pre' ? [] : root.children) {
     if (!isTag(child)) continue;
     visit(child);
-    if (child.name !== 'pre') sweep(child, visit);
-    else for (const unseen of find(child, ({ name }) => UNSEEN.has(name))) erase(unseen);
+    sweep(child, visit);
   }
 }
 
 function mainLandmark(html: Element): Element | undefined {
-  const landmarks = find(html, ({ name, attribs }) => name === 'main' || attribs.role === 'main').filter(
-    (element) => !isBlank(element),
-  );
+  const isMain = ({ name, attribs }: Element): boolean => name === 'main' || attribs.role === 'main';
+  const landmarks = find(html, isMain).filter((element) => !isBlank(element));
   const [first, last] = [landmarks[0], landmarks.at(-1)];
   if (!first || !last || first === last) return first;
   const shared = new Set(ancestorsOf(last));
@@ -71,9 +94,8 @@ function mainLandmark(html: Element): Element | undefined {
 
 /** Some layouts put the page's heading and its lead in a band above `<main>`. */
 function openingAbove(landmark: Element, html: Element, head: Head): Element[] {
-  if (find(landmark, ({ name }) => name === 'h1').length) return [];
-  const heading = findSureHeading(html, head);
-  if (!heading) return [];
+  const heading = find(landmark, ({ name }) => name === 'h1').length ? undefined : findSureHeading(html, head);
+  if (!heading || ancestorsOf(landmark).includes(heading)) return [];
   const opening = [heading];
   for (let node = neighbour(heading, 'next'); node && isTag(node) && node.name === 'p'; node = neighbour(node, 'next'))
     opening.push(node);

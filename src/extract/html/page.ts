@@ -5,7 +5,7 @@ import type { Extraction } from '../extraction.ts';
 import { toMarkdown } from '../markdown/convert.ts';
 import { nameOf } from '../targets.ts';
 import { oneLine, without } from '../text.ts';
-import { findContent } from './content.ts';
+import { cleanSelection, findContent } from './content.ts';
 import { ancestorsOf, erase, find, isBlank, textOf } from './dom.ts';
 import { readHead } from './head.ts';
 import { parseHtml } from './parse.ts';
@@ -44,7 +44,7 @@ export async function extractHtml(
   repair(elements);
   const vacancy = hasVacancy(elements, head.scripts);
   for (const element of removed) drop([element], 'content.remove');
-  const { roots, heading } = findContent(root, selected, head, drop);
+  const { roots, heading } = selected.length ? cleanSelection(selected, head, drop) : findContent(root, head, drop);
   if (explain)
     for (const outside of outsideOf(roots, root))
       note(describe([outside]), selected.length ? 'outside content.select' : 'outside the main landmark');

@@ -17,6 +17,7 @@ export interface Frame {
   isDeclared: boolean;
   heading?: Element;
   weigh: Scale;
+  forget: (node: AnyNode) => void;
   drop: (nodes: AnyNode[], why: string) => void;
 }
 

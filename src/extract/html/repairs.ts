@@ -26,8 +26,7 @@ export function repair(elements: Element[]): void {
     if (attribs.id && 'hidden' in attribs) placeStreamedPart(element, attribs.id, byId);
     if (name === 'template' && attribs.shadowrootmode) element.name = 'div';
     if (name === 'script' && attribs.type?.startsWith('math/tex')) revealTex(element);
-    if (name === 'td' && attribs.class && isGutter(element)) unwrapNumberedCode(element);
-    if (name === 'td' && attribs.class === 'lntd' && /^[\d\s]+$/.test(rawText(element))) unwrapNumberedCode(element);
+    if (name === 'table') unwrapNumberedCode(element);
   }
   labelTabs(elements, byId);
 }
@@ -75,17 +74,14 @@ function revealTex(script: Element): void {
 }
 
 /** A table that sets line numbers beside code, in one row or in a row for each line. */
-function unwrapNumberedCode(gutter: Element): void {
-  const table = ancestorsOf(gutter, 3).find(({ name }) => name === 'table');
-  if (!table || find(table, ({ name }) => name === 'th', 10).length) return;
-  const cells = find(table, ({ name }) => name === 'td');
-  const code = cells.filter((cell) => cell !== gutter && !isGutter(cell));
-  if (
-    !code.every(
-      (cell) => /code|line/i.test(cell.attribs.class ?? '') || find(cell, ({ name }) => name === 'pre').length,
-    )
-  )
-    return;
+function unwrapNumberedCode(table: Element): void {
+  const isCell = ({ name }: Element): boolean => name === 'td' || name === 'th';
+  const [first] = find(table, isCell, 4);
+  const holdsCode = (cell: Element): boolean => find(cell, ({ name }) => name === 'pre', 4).length > 0;
+  if (!first || !(isGutter(first) || (holdsCode(first) && find(first, isGutter, 4).length))) return;
+  const code = find(table, isCell).filter((cell) => cell !== first && !isGutter(cell));
+  const isCode = (cell: Element): boolean => /code|line/i.test(cell.attribs.class ?? '') || holdsCode(cell);
+  if (code.length === 0 || !code.every(isCode) || !/^[\d\s]*$/.test(rawText(first))) return;
   table.name = 'pre';
   for (const cell of code) cell.name = 'div';
   const samples = code.map((cell) => find(cell, ({ name }) => name === 'pre')[0] ?? cell);

@@ -23,6 +23,7 @@ export interface Weight {
 export type Scale = (node: AnyNode) => Weight;
 
 const SHORTEST_SENTENCE = 45;
+const LONGEST_PRICE_TAG = 60;
 
 export function emptyWeight(): Weight {
   return { text: 0, linkText: 0, links: 0, ownLinks: 0, prose: 0, controls: 0, facts: 0, loose: 0 };
@@ -50,8 +51,8 @@ export function isMostlyLinks({ text, linkText, links }: Weight): boolean {
   return links > 0 && linkText * 2 >= text;
 }
 
-/** Weighs each element once, so it does not notice what is erased afterwards. */
-export function createScale(targets: Targets): Scale {
+/** Weighs each element once, until it is told to forget a node that has changed. */
+export function createScale(targets: Targets): { weigh: Scale; forget: (node: AnyNode) => void } {
   const known = new Map<AnyNode, Weight>();
   const addTo = (total: Weight, node: AnyNode): void => {
     if (isTag(node)) addWeight(total, weigh(node));
@@ -59,7 +60,7 @@ export function createScale(targets: Targets): Scale {
     const length = visibleLength(node.data);
     total.text += length;
     total.loose += length;
-    if (length > 1 && PRICE.test(node.data)) total.facts++;
+    if (length > 1 && length < LONGEST_PRICE_TAG && PRICE.test(node.data)) total.facts++;
   };
   const weigh: Scale = (node) => {
     let weight = known.get(node);
@@ -81,7 +82,10 @@ export function createScale(targets: Targets): Scale {
     known.set(node, weight);
     return weight;
   };
-  return weigh;
+  const forget = (node: AnyNode): void => {
+    if (known.delete(node) && node.parent) forget(node.parent);
+  };
+  return { weigh, forget };
 }
 
 function isHeadedRow(row: Element): boolean {

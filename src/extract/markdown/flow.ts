@@ -1,4 +1,5 @@
-import { stampsIn } from '../stamps.ts';
+import { sum } from '../../base/collections.ts';
+import { LONGEST_BYLINE, STAMP } from '../stamps.ts';
 import type { Targets } from '../targets.ts';
 import { collapse } from '../text.ts';
 import { cutFromRuns, type Run, type Style, writeRuns } from './inline.ts';
@@ -15,6 +16,12 @@ export interface Conversion {
 
 /** Where the blocks will go. A heading or a table cell has one line, so it takes no block syntax. */
 export type Place = 'page' | 'line';
+
+function isByline(runs: Run[]): boolean {
+  return (
+    !runs.some(({ style }) => style.code) && sum(runs, ({ text, raw }) => (raw ? 1 : text.length)) <= LONGEST_BYLINE
+  );
+}
 
 /** Collects text into paragraphs, and paragraphs and other blocks into a sequence. */
 export class Flow {
@@ -57,9 +64,9 @@ export class Flow {
     this.runs = [];
     this.afterSpace = true;
     const { ignore, onDrop } = this.conversion;
-    if (ignore.length) for (const text of cutFromRuns(runs, () => ignore)) onDrop(text, 'content.ignore');
-    if (this.place === 'page' && !runs[0]?.style.code)
-      for (const text of cutFromRuns(runs, stampsIn)) onDrop(text, 'a time stamp or counter');
+    if (ignore.length) for (const text of cutFromRuns(runs, ignore)) onDrop(text, 'content.ignore');
+    if (this.place === 'page' && isByline(runs))
+      for (const text of cutFromRuns(runs, [STAMP])) onDrop(text, 'a time stamp or counter');
     const line = writeRuns(runs);
     if (!line) return;
     this.blocks.push(this.place === 'page' ? escapeLineStart(line) : line);

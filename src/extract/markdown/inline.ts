@@ -28,15 +28,16 @@ interface Piece {
 }
 
 export function writeRuns(runs: Run[]): string {
-  return write(runs, MARKS, false).trim();
+  const isMarked = runs.some(({ style }) => style.bold || style.italic || style.struck || style.link);
+  return (isMarked ? write(runs, MARKS, false) : writeUnmarked(runs)).trim();
 }
 
 /** Removes what the patterns match in the line as it reads, whatever runs a match spans. */
-export function cutFromRuns(runs: Run[], patternsFor: (line: string) => RegExp[]): string[] {
+export function cutFromRuns(runs: Run[], patterns: RegExp[]): string[] {
   const read = (): string => runs.reduce((line, run) => line + (run.raw ? '\ufffc' : run.text), '');
   const removed: string[] = [];
   let line = read();
-  for (const pattern of patternsFor(line)) {
+  for (const pattern of patterns) {
     const visible = line.trimEnd();
     if (visible.search(pattern) < 0) continue;
     const doomed = new Uint8Array(line.length);

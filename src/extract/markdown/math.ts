@@ -1,5 +1,5 @@
 import { type AnyNode, type Element, isTag } from 'domhandler';
-import { childElements, find, rawText } from '../html/dom.ts';
+import { childElements, find, rawText, textOf } from '../html/dom.ts';
 import { oneLine } from '../text.ts';
 import type { Flow } from './flow.ts';
 import type { Style } from './inline.ts';
@@ -12,14 +12,15 @@ const TEX_IN_TEXT = /(\\\((?:(?!\\\().){1,2000}?\\\)|\\\[(?:(?!\\\[).){1,2000}?\
 export function writeFormula(element: Element, flow: Flow, style: Style): boolean {
   const { name, attribs } = element;
   if (name !== 'math' && name !== 'mjx-container' && !FORMULA_CLASS.test(attribs.class ?? '')) return false;
-  const [math] = name === 'math' ? [element] : find(element, (child) => child.name === 'math');
+  const [math] = name === 'math' ? [element] : find(element, (child) => child.name === 'math', 8);
   if (math) {
     const [annotation] = find(math, (child) => /tex/i.test(child.attribs.encoding ?? ''));
     const tex = annotation ? rawText(annotation) : (math.attribs.alttext ?? linear(math));
     write(tex, math.attribs.display === 'block' || /katex-display/.test(attribs.class ?? ''), flow, style);
     return true;
   }
-  return writeDelimited(name === 'img' ? `$${attribs.alt ?? ''}$` : rawText(element), flow, style);
+  if (name === 'img') return writeDelimited(`$${attribs.alt ?? ''}$`, flow, style);
+  return /^[\\$]/.test(textOf(element, 10)) && writeDelimited(rawText(element), flow, style);
 }
 
 export function writeTextWithTex(text: string, flow: Flow, style: Style): void {
