@@ -73,6 +73,21 @@ export const MANUALS: Manual[] = [
     furniture: 'body > .nosearch:first-of-type, p:has(#mtimelink)',
     neutral: '.fancy_toc',
   },
+  {
+    name: 'Erlang',
+    generator: 'erl_docgen',
+    folder: debian('erlang-doc', 'erlang-doc'),
+    content: '#content',
+    furniture: '.footer',
+    heldOut: true,
+  },
+  {
+    name: 'Commons Lang',
+    generator: 'Javadoc',
+    folder: debian('libcommons-lang3-java-doc', 'libcommons-lang3-java/api'),
+    content: 'main',
+    heldOut: true,
+  },
 ];
 
 export function pagesIn(folder: string): Page[] {
