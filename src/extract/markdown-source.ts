@@ -3,9 +3,9 @@ import { remark } from 'remark';
 import remarkGfm from 'remark-gfm';
 import { visit } from 'unist-util-visit';
 import { isMap, isScalar, parseDocument } from 'yaml';
-import { FreshcorpusError } from '../base/errors.ts';
 import { LIMITS } from '../base/limits.ts';
 import { type Extraction, textExtraction } from './extraction.ts';
+import { nestedTooDeep } from './nesting.ts';
 import { nameOf, Targets } from './targets.ts';
 import { collapse, isoTime, oneLine, verbatim, without } from './text.ts';
 
@@ -22,12 +22,9 @@ const processor = remark()
 
 export function extractMarkdown(source: string, url: string, ignore: RegExp[]): Extraction {
   const { fields, body } = splitFrontMatter(verbatim(source));
-  if (TOO_DEEP.test(body))
-    throw new FreshcorpusError(
-      'limit',
-      `it nests more than ${LIMITS.nestingDepth} deep; leave it out with \`exclude\``,
-    );
+  if (TOO_DEEP.test(body)) throw nestedTooDeep();
   const tree = processor.parse(body);
+  if (isDeeperThan(tree, LIMITS.nestingDepth)) throw nestedTooDeep();
   const targets = new Targets(url);
   const hrefs = normalize(tree, targets, ignore);
   const field = (...names: string[]): string | undefined =>
@@ -92,6 +89,10 @@ function normalize(tree: Root, targets: Targets, ignore: RegExp[]): string[] {
   };
   rewrite(tree);
   return hrefs;
+}
+
+function isDeeperThan(node: Nodes, depth: number): boolean {
+  return depth < 0 || ('children' in node && node.children.some((child) => isDeeperThan(child, depth - 1)));
 }
 
 function textOf(node: Nodes): string {

@@ -23,7 +23,7 @@ const STAMPS = [
  * ("files modified 3 days ago are purged") the same words are content.
  */
 export const STAMP = new RegExp(
-  String.raw`(?:^| ?[·•|] | [–—-] )\(?(?:${STAMPS.join('|')})\)?\.?(?=$| ?[·•|] | [–—-] )`,
+  String.raw`(?:^|(?<=[a-z]{3}[.!?]) | ?[·•|] | [–—-] )\(?(?:${STAMPS.join('|')})\)?\.?(?=$| ?[·•|] | [–—-] )`,
   'gi',
 );
 export const LONGEST_BYLINE = 160;

@@ -165,6 +165,8 @@ describe('a second fetch', () => {
     ['the e-mail key', (n) => `<span data-cfemail=${email(n)}>[email protected]</span>`],
     ['an age', (n) => `<p>By Ann · Edited <b>${n} days</b> ago<p>Text`],
     ['an age in a <time>', (n) => `<p>Text<p>Posted <time datetime=2020-01-01>${n} days ago</time>`],
+    ['an age in a remark', (n) => `<p>Ann wrote this <time datetime=2020-01-01>${n} days ago</time>`],
+    ['an age after a sentence', (n) => `<p>It works. Edited ${n} days ago.`],
     ['a date of update', (n) => `<p>Last updated on Mar ${n}, 2026<p>Text`],
     ['a copyright year', (n) => `<p>Text<p>© 202${n} Kiln`],
     ['a build stamp', (n) => `<p>Text<footer>Kiln v1.2.${n}</footer>`],

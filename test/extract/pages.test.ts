@@ -112,6 +112,16 @@ describe('nesting', () => {
     expect(markdown.match(/word/g)).toHaveLength(3000);
   });
 
+  test('of streamed parts counts too', async () => {
+    const parts = Array.from(
+      { length: 5000 },
+      (_, n) => `<div hidden id="S:${n}">a<template id="P:${n + 1}"></template></div>`,
+    );
+    await expect(extractFrom(`<template id="P:0"></template>${parts.join('')}`)).rejects.toMatchObject({
+      code: 'limit',
+    });
+  });
+
   test('merged cells cannot blow a table up', async () => {
     const { markdown } = await extractFrom(`<table>${'<tr><th colspan=99999 rowspan=0>a<td>b'.repeat(2000)}`);
     expect(markdown.length).toBeLessThan(20_000);

@@ -1,6 +1,6 @@
 import { type AnyNode, type Element, isTag } from 'domhandler';
 import { controlReason, UNSEEN } from './controls.ts';
-import { ancestorsOf, erase, find, isBlank, neighbour } from './dom.ts';
+import { ancestorsOf, elementsAfter, erase, find, isBlank } from './dom.ts';
 import { trimEdges } from './edges.ts';
 import { furnitureAt } from './furniture.ts';
 import type { Head } from './head.ts';
@@ -96,8 +96,5 @@ function mainLandmark(html: Element): Element | undefined {
 function openingAbove(landmark: Element, html: Element, head: Head): Element[] {
   const heading = find(landmark, ({ name }) => name === 'h1').length ? undefined : findSureHeading(html, head);
   if (!heading || ancestorsOf(landmark).includes(heading)) return [];
-  const opening = [heading];
-  for (let node = neighbour(heading, 'next'); node && isTag(node) && node.name === 'p'; node = neighbour(node, 'next'))
-    opening.push(node);
-  return opening;
+  return [heading, ...elementsAfter(heading, ({ name }) => name === 'p')];
 }

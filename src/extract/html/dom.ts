@@ -86,6 +86,17 @@ export function neighbour(node: AnyNode, side: 'prev' | 'next'): AnyNode | undef
   return undefined;
 }
 
+/** The elements that follow one, up to the first that fails the test or the first loose text. */
+export function elementsAfter(element: Element, test: (next: Element, index: number) => boolean): Element[] {
+  const following: Element[] = [];
+  let node = neighbour(element, 'next');
+  while (node && isTag(node) && test(node, following.length)) {
+    following.push(node);
+    node = neighbour(node, 'next');
+  }
+  return following;
+}
+
 /** Empties a node where it stands. Taking it out of its parent would cost a pass over its siblings each time. */
 export function erase(node: AnyNode): void {
   if (isText(node)) node.data = '';

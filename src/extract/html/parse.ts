@@ -1,7 +1,7 @@
 import { type ChildNode, Comment, Document, Element, isText, type ParentNode, Text } from 'domhandler';
 import { Tokenizer, type TokenizerCallbacks } from 'htmlparser2';
-import { FreshcorpusError } from '../../base/errors.ts';
 import { LIMITS } from '../../base/limits.ts';
+import { nestedTooDeep } from '../nesting.ts';
 import { BLOCKS, setOf } from './dom.ts';
 
 const VOID = setOf('area base basefont br col embed frame hr img input link meta param source track wbr');
@@ -27,6 +27,7 @@ const IMPLIED_ENDS = new Map(
   ),
 );
 const PARAGRAPH_WALLS = `button ${WALLS}`.split(' ');
+const INLINE_WALLS = 'table ul ol dl pre'.split(' ');
 const HEADINGS = 'h1 h2 h3 h4 h5 h6'.split(' ');
 
 export interface Parsed {
@@ -109,11 +110,7 @@ class Tree implements Parsed {
     if (name === 'html' || name === 'body' || name === 'head') this.singletons.set(name, element);
     // `<a href=/docs/>` and `<a href="x"/>text</a>` are links in HTML; elsewhere the slash is meant as in XHTML.
     if (VOID.has(name) || (selfClosing && !(name === 'a' && attribs.href))) return;
-    if (this.stack.length >= LIMITS.nestingDepth)
-      throw new FreshcorpusError(
-        'limit',
-        `its elements nest more than ${LIMITS.nestingDepth} deep; leave it out with \`exclude\``,
-      );
+    if (this.stack.length >= LIMITS.nestingDepth) throw nestedTooDeep();
     const depths = this.depths.get(name) ?? [];
     this.depths.set(name, depths);
     depths.push(this.stack.push(element) - 1);
@@ -126,7 +123,8 @@ class Tree implements Parsed {
     else if (/^t(r|d|h|head|body|foot)$|^caption$/.test(name)) this.end(names, ['table']);
     else if (name === 'br' || name === 'p') this.end(names, PARAGRAPH_WALLS) || this.open(name, {}, true);
     else if (BLOCKS.has(name)) this.end(names, ['table', 'template']);
-    else this.endInline(name);
+    // A stray `</b>` or `</span>` ends a paragraph at most, never the list or table that it stands in.
+    else this.end(names, INLINE_WALLS);
   }
 
   text(data: string): void {
@@ -165,11 +163,6 @@ class Tree implements Parsed {
     if (depth < 0 || depth < this.innermost(walls)) return false;
     this.popTo(depth);
     return true;
-  }
-
-  /** A stray `</b>` or `</span>` ends a paragraph at most, never the list or table that it stands in. */
-  private endInline(name: string): void {
-    this.end([name], ['table', 'ul', 'ol', 'dl', 'pre']);
   }
 
   private popTo(depth: number): void {

@@ -1,4 +1,6 @@
 import { type Element, isComment, Text } from 'domhandler';
+import { LIMITS } from '../../base/limits.ts';
+import { nestedTooDeep } from '../nesting.ts';
 import { ancestorsOf, erase, find, isGutter, rawText, setChildren } from './dom.ts';
 import { labelTabs } from './tabs.ts';
 
@@ -23,11 +25,13 @@ export function repair(elements: Element[]): void {
     const { name, attribs } = element;
     if (attribs.role) applyRole(element, attribs.role);
     if (attribs['data-cfemail'] || attribs.href?.includes('/cdn-cgi/l/email-protection')) revealEmail(element);
-    if (attribs.id && 'hidden' in attribs) placeStreamedPart(element, attribs.id, byId);
+
     if (name === 'template' && attribs.shadowrootmode) element.name = 'div';
     if (name === 'script' && attribs.type?.startsWith('math/tex')) revealTex(element);
     if (name === 'table') unwrapNumberedCode(element);
   }
+  placeStreamedParts(elements, byId);
+
   labelTabs(elements, byId);
 }
 
@@ -49,11 +53,19 @@ function revealEmail(element: Element): void {
   if (text) setChildren(element, [new Text(decode(text))]);
 }
 
+function placeStreamedParts(elements: Element[], byId: Map<string, Element>): void {
+  const parts = elements.filter(({ attribs }) => 'hidden' in attribs && /S:[\da-f]+$/.test(attribs.id ?? ''));
+  for (const part of parts) placeStreamedPart(part, part.attribs.id ?? '', byId);
+  // Parts streamed into each other can nest deeper than the markup did.
+  const isTooDeep = (element: Element): boolean =>
+    ancestorsOf(element, LIMITS.nestingDepth + 1).length > LIMITS.nestingDepth;
+  if (parts.length && elements.some(isTooDeep)) throw nestedTooDeep();
+}
+
 /** React streams a late part as a hidden `S:n`, to replace the fallback after the template `B:n` or `P:n`. */
 function placeStreamedPart(part: Element, id: string, byId: Map<string, Element>): void {
-  if (!/S:[\da-f]+$/.test(id)) return;
   const slot = byId.get(id.replace(/S:(?=\w+$)/, 'B:')) ?? byId.get(id.replace(/S:(?=\w+$)/, 'P:'));
-  if (slot?.name !== 'template' || ancestorsOf(slot).includes(part)) return;
+  if (slot?.name !== 'template' || ancestorsOf(slot, LIMITS.nestingDepth).includes(part)) return;
   let open = slot.attribs.id?.includes('B:') ? 1 : 0;
   for (let node = slot.next; node && open > 0; node = node.next) {
     if (isComment(node)) open += node.data.startsWith('/') ? -1 : 1;

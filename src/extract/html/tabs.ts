@@ -1,5 +1,5 @@
-import { Element, isTag, Text } from 'domhandler';
-import { ancestorsOf, childElements, erase, find, isBlank, neighbour, setChildren, textOf } from './dom.ts';
+import { Element, Text } from 'domhandler';
+import { ancestorsOf, childElements, elementsAfter, erase, find, isBlank, setChildren, textOf } from './dom.ts';
 
 const TAB_BAR = /(^|[ _-])(tabs|tabbed-labels|tab-?(list|bar|nav|buttons|labels|headers?)|nav-pills)( |$)/i;
 const LABEL = /^(label|button|a|li)$/;
@@ -7,34 +7,43 @@ const LONGEST_LABEL = 80;
 
 /** Moves each tab's label to the top of its panel and opens the panel. */
 export function labelTabs(elements: Element[], byId: Map<string, Element>): void {
+  const labelled = new Set<Element | undefined>();
   for (const bar of elements) {
     if (bar.attribs.role !== 'tablist' && !TAB_BAR.test(bar.attribs.class ?? '')) continue;
     const labels = labelsOf(bar);
     if (labels.length === 0 || labels.some((label) => textOf(label, LONGEST_LABEL).length > LONGEST_LABEL)) continue;
     const named = labels.map((label) => byId.get(panelIdOf(label)));
-    const panels = named.some(Boolean) ? named : panelsInOrder(bar, labels);
+    // Pages repeat ids from one set of tabs to the next.
+    const panels =
+      named.some(Boolean) && !named.some((panel) => labelled.has(panel)) ? named : panelsInOrder(bar, labels);
     labels.forEach((label, index) => {
       const panel = panels[index];
-      if (!panel || isBlank(panel) || ancestorsOf(label).includes(panel)) return;
-      const term = new Element('dt', {});
-      setChildren(term, [new Text(textOf(label))]);
-      const inner = new Element(panel.name, {
-        class: panel.attribs.class?.match(/language-\S+/)?.[0] ?? '',
-        'data-language': panel.attribs['data-language'] ?? '',
-      });
-      if (!inner.attribs['data-language']) delete inner.attribs['data-language'];
-      setChildren(inner, panel.children);
-      panel.name = 'div';
-      panel.attribs = { role: 'tabpanel' };
-      setChildren(panel, [term, inner]);
+      if (!panel || labelled.has(panel) || isBlank(panel) || ancestorsOf(label).includes(panel)) return;
+      labelled.add(panel);
+      putLabel(textOf(label), panel);
       erase(label);
     });
   }
 }
 
+/** The panel may itself be a `<pre>` or a table, so it moves into a wrapper beside its label. */
+function putLabel(label: string, panel: Element): void {
+  const term = new Element('dt', {});
+  const inner = new Element(panel.name, { ...panel.attribs, role: 'tabpanel' });
+  setChildren(term, [new Text(label)]);
+  setChildren(inner, panel.children);
+  setChildren(panel, [term, inner]);
+  panel.name = 'div';
+  panel.attribs = {};
+}
+
+function isPanel({ attribs }: Element): boolean {
+  return attribs.role === 'tabpanel';
+}
+
 function labelsOf(bar: Element): Element[] {
-  const tabs = find(bar, ({ attribs }) => attribs.role === 'tab' || attribs.role === 'tabpanel', 500).filter(
-    ({ attribs }) => attribs.role === 'tab',
+  const tabs = find(bar, (element) => element.attribs.role === 'tab' || isPanel(element), 500).filter(
+    (tab) => !isPanel(tab),
   );
   if (tabs.length) return tabs;
   const children = childElements(bar).filter((child) => !isBlank(child));
@@ -53,14 +62,7 @@ function panelsInOrder(bar: Element, labels: Element[]): Element[] {
     [label, ...childElements(label)].some(({ attribs }) => /^[^#j]/.test(attribs.href ?? ''));
   if (labels.some(leadsAway)) return [];
   for (const start of [bar, ...ancestorsOf(bar, 2)]) {
-    const following: Element[] = [];
-    for (
-      let node = neighbour(start, 'next');
-      node && isTag(node) && following.length <= labels.length;
-      node = neighbour(node, 'next')
-    )
-      following.push(node);
-    const isPanel = ({ attribs }: Element): boolean => attribs.role === 'tabpanel';
+    const following = elementsAfter(start, (_, index) => index <= labels.length);
     const groups = [
       following.flatMap((element) => (isPanel(element) ? [element] : find(element, isPanel))),
       following.filter(({ attribs }) => /tab|pane/i.test(attribs.class ?? '')),

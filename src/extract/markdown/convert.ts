@@ -1,6 +1,6 @@
 import { type AnyNode, type Element, isTag, isText } from 'domhandler';
 import { BLOCKS, find, isBlank, textOf } from '../html/dom.ts';
-import { RELATIVE_TIME } from '../stamps.ts';
+import { RELATIVE_TIME, STAMP } from '../stamps.ts';
 import { isoTime } from '../text.ts';
 import { isCodeBlock, writeCode } from './code.ts';
 import { type Conversion, Flow } from './flow.ts';
@@ -124,9 +124,9 @@ const cell: Handler = (element, flow, style) => (flow.place === 'line' ? spaced 
 
 const time: Handler = (element, flow, style) => {
   const day = isoTime(element.attribs.datetime)?.slice(0, 10);
-  // In a byline the phrase goes with its verb as a stamp; elsewhere the date says the same and holds still.
-  const isAlone = flow.place === 'line' || textOf(element.parent ?? element, 100).length >= 100;
-  if (day && isAlone && RELATIVE_TIME.test(textOf(element, 40))) flow.text(day, style);
+  // In a stamp the phrase goes with its verb; elsewhere the date says the same and holds still.
+  const isInStamp = (): boolean => flow.place === 'page' && textOf(element.parent ?? element, 100).search(STAMP) >= 0;
+  if (day && RELATIVE_TIME.test(textOf(element, 40)) && !isInStamp()) flow.text(day, style);
   else inline(element, flow, style);
 };
 

@@ -5,6 +5,7 @@ import { escapeLineStart } from './syntax.ts';
 
 /** A longer merged cell is written once, where it starts. */
 const LONGEST_REPEAT = 400;
+const MOST_HEAD_ROWS = 4;
 const SIGNS: [RegExp, string][] = [
   [/^[✓✔✅☑🗸]\ufe0f?$/u, 'Yes'],
   [/^[✗✘✕✖❌❎]\ufe0f?$/u, 'No'],
@@ -28,13 +29,8 @@ export function writeTable(table: Element, linesOf: (cell: Element) => string[])
       return text;
     }),
   );
-  const headRows = Math.min(
-    Math.max(
-      0,
-      rows.findIndex((row) => !row.isHead),
-    ) || Number(rows[0]?.isHead),
-    4,
-  );
+  const firstValues = rows.findIndex((row) => !row.isHead);
+  const headRows = firstValues < 0 ? 1 : Math.min(firstValues, MOST_HEAD_ROWS);
   const head = Array.from({ length: width }, (_, column) =>
     [...new Set(lines.slice(0, headRows).map((line) => line[column]))].filter(Boolean).join(' / '),
   );
