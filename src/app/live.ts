@@ -2,6 +2,7 @@ import { batches, collect, sum } from '../base/collections.ts';
 import { FreshcorpusError } from '../base/errors.ts';
 import type { Source } from '../config/types.ts';
 import type { Page } from '../corpus/page.ts';
+import { pagePath } from '../corpus/paths.ts';
 import { Overlay } from '../query/overlay.ts';
 import type { Findings, LiveCheck, SearchResult } from '../query/results.ts';
 import { spending } from '../report/cost.ts';
@@ -27,7 +28,12 @@ export async function searchLive(
   find: Finder,
   seconds: number | undefined,
 ): Promise<Findings> {
-  const lookout = new Lookout(workspace, { seconds, branch: [...records.values()][0]?.branch });
+  const lookout = new Lookout(workspace, {
+    seconds,
+    afresh: false,
+    storedOnly: true,
+    branch: [...records.values()][0]?.branch,
+  });
   const store = await Overlay.open(await workspace.store(), KEYWORD_SAMPLE);
   try {
     return await new LiveSearch(workspace, lookout, store).run(find);
@@ -76,7 +82,8 @@ class LiveSearch {
 
   private async check({ source: name, path, url }: SearchResult): Promise<void> {
     const source = this.workspace.config.sources.find((other) => other.name === name);
-    if (!source || !url) return;
+    // A person's file may name any URL, and is no copy of that page.
+    if (!source || !url || pagePath(name, url) !== path) return;
     const note = (outcome: LiveCheck['outcome'], reason?: string): unknown =>
       this.checks.set(path, { url, outcome, reason });
     const sighting = await this.lookout.look(source, url);
@@ -89,7 +96,7 @@ class LiveSearch {
       this.amendments.set(path, checked);
     } else if (sighting.kind === 'held' || sighting.kind === 'failed') {
       note(sighting.kind, sighting.reason);
-    } else if (source.review) {
+    } else if (source.review && !(page && sighting.kind === 'unchanged')) {
       note('unreviewed');
     } else if ('reason' in sighting) {
       note('gone', sighting.reason);

@@ -27,7 +27,9 @@ export type Sighting =
 interface Watch {
   seconds?: number;
   /** Trust no validator. */
-  afresh?: boolean;
+  afresh: boolean;
+  /** Refuse a page that the clone lacks, for the gate could not compare it with what the index has. */
+  storedOnly?: boolean;
   /** The corpus branch, if it is known without asking the remote. */
   branch?: string;
 }
@@ -48,8 +50,6 @@ const GRACE = SECOND / 2;
 /** Looks at single pages as a crawl would, through the same scope, robots.txt and gate, and writes nothing. */
 export class Lookout {
   readonly deadline: Deadline;
-  private readonly afresh: boolean;
-  private readonly branch?: string;
   private readonly blobs: Blobs;
   private readonly converter = new Converter();
   private readonly posts = new Map<Source, Promise<Post>>();
@@ -58,13 +58,12 @@ export class Lookout {
 
   constructor(
     private readonly workspace: Workspace,
-    { seconds = DEFAULT_SECONDS, afresh = false, branch }: Watch,
+    private readonly watch: Watch,
   ) {
+    const { seconds = DEFAULT_SECONDS } = watch;
     if (!(seconds > 0 && seconds <= MAX_SECONDS))
       throw new FreshcorpusError('usage', `The time budget must be above 0 and at most ${MAX_SECONDS} seconds.`);
     this.deadline = new Deadline(seconds * SECOND);
-    this.afresh = afresh;
-    this.branch = branch;
     this.blobs = new Blobs(workspace.repository);
   }
 
@@ -103,10 +102,10 @@ export class Lookout {
     const site = new Site(source, env, this.converter);
     this.sites.push(site);
     const [files, state] = await Promise.all([
-      newestCommit(this.workspace, this.branch).then((commit) =>
+      newestCommit(this.workspace, this.watch.branch).then((commit) =>
         listFiles(repository, commit, sourceFolder(source.name)),
       ),
-      this.afresh ? emptyState() : states.load(source.name),
+      this.watch.afresh ? emptyState() : states.load(source.name),
       site.readRobots(),
     ]);
     const pages = new KnownPages(source, files, state, this.blobs);
@@ -120,7 +119,8 @@ export class Lookout {
     if (!site.scope.includes(known?.url ?? url))
       return { kind: 'failed', reason: 'it is outside the configured scope' };
     if (!known && pages.files.has(path)) return { kind: 'held', reason: `${path} is a person's file` };
-    return this.judge(post, await visitor.visit(url, path, this.afresh));
+    if (!known && this.watch.storedOnly) return { kind: 'failed', reason: `this clone has no ${path}` };
+    return this.judge(post, await visitor.visit(url, path, this.watch.afresh));
   }
 
   private async judge(post: Post, visit: Visit): Promise<Sighting> {
@@ -131,10 +131,9 @@ export class Lookout {
     if (decision.kind === 'remove' || decision.kind === 'skip') {
       if (outcome.kind === 'redirect' && post.site.mayFetch(outcome.to)) {
         const there = pagePath(post.site.source.name, outcome.to);
-        const target = outcome.target ?? (await post.visitor.visit(outcome.to, there, this.afresh));
+        const target = outcome.target ?? (await post.visitor.visit(outcome.to, there, this.watch.afresh));
         if (target.outcome.kind !== 'redirect') return this.judge(post, target);
       }
-      // Of a page that this clone does not have, the gate cannot say whether it was lost.
       return known ? this.judgeRemoval(post, decision.reason) : { kind: 'failed', reason: decision.reason };
     }
     if (decision.kind === 'write' && decision.content.page.contentHash !== known?.contentHash)

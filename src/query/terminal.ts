@@ -95,7 +95,9 @@ export function formatFindings(findings: Findings, query: string, { width, now }
     ...excerpt(result, query, room).map((line) => `${INDENT}│ ${line}`),
     INDENT + provenance(result, now),
   ]);
-  return paragraphs([...(entries.length > 0 ? entries : [['Nothing matches.']]), remarks(findings)]);
+  const isDoubtful = !findings.live && findings.results.some(({ stale }) => stale);
+  const hint = isDoubtful ? ['--live checks stale pages now, and "freshcorpus status" says why they lag.'] : [];
+  return paragraphs([...(entries.length > 0 ? entries : [['Nothing matches.']]), remarks(findings), hint]);
 }
 
 /** What follows an answer's text. */
