@@ -11,13 +11,16 @@ export interface Network {
   release(): Promise<void>;
 }
 
+/** One short text does not keep more threads busy. */
+const THREADS = Math.min(availableParallelism(), 4);
+
 type Onnx = Pick<typeof import('onnxruntime-web'), 'InferenceSession' | 'Tensor'>;
 
 async function loadWasm(): Promise<Onnx> {
   const onnx = await import('onnxruntime-web');
   const url = (extension: string): string => pathToFileURL(bundleFile(`ort-wasm-simd-threaded.${extension}`)).href;
   onnx.env.wasm.wasmPaths = { mjs: url('mjs'), wasm: url('wasm') };
-  onnx.env.wasm.numThreads = 1;
+  onnx.env.wasm.numThreads = THREADS;
   return onnx;
 }
 
@@ -29,7 +32,7 @@ function loadNative(): Onnx {
 export async function loadNetwork(weights: Uint8Array, runtime: Runtime): Promise<Network> {
   const { InferenceSession, Tensor } = runtime === 'wasm' ? await loadWasm() : loadNative();
   const session = await InferenceSession.create(weights, {
-    intraOpNumThreads: Math.min(availableParallelism(), 4),
+    intraOpNumThreads: THREADS,
     logSeverityLevel: 3,
   });
   return {
