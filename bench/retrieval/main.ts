@@ -5,13 +5,13 @@ import { npmManual, postgresPair, pythonManual } from '../sites.ts';
 import { CHUNKINGS } from './chunkings.ts';
 import { chunkingMilliseconds, EDITS, oneChunkShare, releaseTokens, type Site } from './cost.ts';
 import { markdownPages, pageNames } from './manuals.ts';
-import { buildIndex, countChunks, RESULTS, type Search, score } from './quality.ts';
+import { buildIndex, countChunks, RESULTS, type Search, scanningOnce, score } from './quality.ts';
 import { postgresQueries, pythonQueries, type QuerySets } from './queries.ts';
 import { withDiskCache } from './vectors.ts';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { only: { type: 'string', default: '' } },
+  options: { only: { type: 'string', default: '' }, every: { type: 'string', default: '1' } },
 });
 const chunkings = CHUNKINGS.filter(({ name }) => new RegExp(values.only).test(name));
 
@@ -23,14 +23,19 @@ function header(title: string, ...cells: string[]): void {
   row(...cells.map(() => '---'));
 }
 
-async function quality(title: string, folder: string, sets: QuerySets): Promise<void> {
-  const pages = await markdownPages(folder);
+async function quality(title: string, folder: string, allSets: QuerySets): Promise<void> {
+  const names = pageNames(folder).filter((_, index) => index % Number(values.every) === 0);
+  const pages = await markdownPages(folder, names);
+  const sets = Object.entries(allSets).map(([name, all]) => ({
+    name,
+    queries: all.filter((query) => query.pages.some((page) => names.includes(page))),
+  }));
   const model = openEmbedder({ provider: 'local', maxTokensPerRun: Infinity }, process.env);
   const embedder = await withDiskCache(model);
-  const columns = Object.entries(sets).map(([name, queries]) => `${name} (${queries.length})`);
-  header(`${title}: recall@5 / MRR / recall in 1,000 tokens`, 'Chunks', 'Search', ...columns);
+  const columns = sets.map(({ name, queries }) => `${name} (${queries.length})`);
+  header(`${title}, ${pages.length} pages: recall@5 / MRR / recall in 1,000 tokens`, 'Chunks', 'Search', ...columns);
   for (const chunking of chunkings) {
-    const store = await buildIndex(chunking, pages, folder, embedder);
+    const store = scanningOnce(await buildIndex(chunking, pages, folder, embedder));
     const searches: Record<string, Search> = {
       vector: async (query) => {
         const hits = await store.nearest(await embedder.embedQuery(query), {}, RESULTS);
@@ -40,7 +45,7 @@ async function quality(title: string, folder: string, sets: QuerySets): Promise<
     };
     for (const [name, search] of Object.entries(searches)) {
       const cells: string[] = [];
-      for (const queries of Object.values(sets))
+      for (const { queries } of sets)
         cells.push(
           Object.values(await score(search, queries))
             .map((value) => value.toFixed(3))

@@ -2,8 +2,9 @@ import { digest } from '../../src/base/hash.ts';
 import { chunkId } from '../../src/chunk/id.ts';
 import { countTokens } from '../../src/chunk/tokens.ts';
 import type { Embedder } from '../../src/embed/embedder.ts';
+import { CANDIDATES } from '../../src/query/rank.ts';
 import { openStore } from '../../src/store/open.ts';
-import type { Chunk, Store } from '../../src/store/store.ts';
+import type { Chunk, Hit, Store } from '../../src/store/store.ts';
 import type { Chunking } from './chunkings.ts';
 import type { Page } from './manuals.ts';
 import type { Query } from './queries.ts';
@@ -37,6 +38,17 @@ export async function buildIndex(
     });
     await store.put(chunks.map((chunk, index) => ({ chunk, vector: vectors[index] })));
   }
+  return store;
+}
+
+/** Both searches need a query's nearest chunks, and the scan is most of the benchmark's time. */
+export function scanningOnce(store: Store): Store {
+  const scan = store.nearest.bind(store);
+  const scanned = new Map<Float32Array, Hit[]>();
+  store.nearest = async (vector, filter, limit) => {
+    if (!scanned.has(vector)) scanned.set(vector, await scan(vector, filter, CANDIDATES));
+    return scanned.get(vector)!.slice(0, limit);
+  };
   return store;
 }
 

@@ -2,7 +2,7 @@ import MarkdownIt, { type Token } from 'markdown-it';
 
 /** A leaf of the Markdown tree. The blocks' sources, end to end, are the whole page. */
 export interface Block {
-  kind: 'heading' | 'term' | 'prose' | 'code' | 'row' | 'html';
+  kind: 'heading' | 'term' | 'aside' | 'prose' | 'code' | 'row' | 'html';
   source: string;
   /** How many lists and quotes it lies in; for a heading, its level. */
   depth: number;
@@ -13,7 +13,10 @@ export interface Block {
 }
 
 const parser = new MarkdownIt({ html: true }).disable('reference');
-const WHOLLY_BOLD = /^\*\*(?:[^*\\]|\\.|\*(?!\*)){1,400}\*\*$/s;
+/** A defined term or a caption. A bold link is an entry in a list of contents. */
+const WHOLLY_BOLD = /^\*\*(?!\[)(?:[^*\\]|\\.|\*(?!\*)){1,400}\*{2,3}$/s;
+/** A box's label may be marked up as a heading or in bold, but what follows the box is not about it. */
+const ASIDE = /^\**(?:note|tip|hint|info|important|caution|warning|danger):?\**$/i;
 
 /** Reads block structure alone: inline parsing would cost several times as much. */
 export function readBlocks(markdown: string): Block[] {
@@ -38,6 +41,7 @@ export function readBlocks(markdown: string): Block[] {
     const inline = tokens[index + 1]?.content ?? '';
     if (tag === 'li' || tag === 'blockquote') depth += nesting;
     if (type === 'list_item_open') opensItem = true;
+    else if ((type === 'heading_open' || type === 'paragraph_open') && ASIDE.test(inline)) add(line, 'aside');
     else if (type === 'heading_open' && depth === 0) add(line, 'heading', inline, Number(tag[1]));
     else if (type === 'paragraph_open' && depth === 0 && WHOLLY_BOLD.test(inline)) add(line, 'term', inline);
     else if (type === 'paragraph_open' || type === 'heading_open') add(line, 'prose');

@@ -3,7 +3,7 @@ import { group } from './group.ts';
 import { oneLine, plainText } from './plain.ts';
 import { sectionsOf } from './sections.ts';
 import { countTokens } from './tokens.ts';
-import { trailOf } from './trail.ts';
+import { lastingName, shorten, trailOf } from './trail.ts';
 import type { Unit } from './units.ts';
 
 export interface Piece {
@@ -32,28 +32,55 @@ function closing(next: Unit | undefined): string {
   return fence ? `\n${' '.repeat(fence.index)}${fence[0]}` : '';
 }
 
-/** A defined term's name, without the parameters or type that follow it. */
+/** A defined term's name, without the parameters or type that follow it. A numbered caption defines nothing. */
 function termName({ label }: Block): string {
-  return /^.{0,60}?(?= ?\(|$)/su.exec(plainText('term', label))?.[0] ?? '';
+  const term = plainText('term', label);
+  return lastingName(term) === term ? (/^.{0,60}?(?= ?\(|$)/su.exec(term)?.[0] ?? '') : '';
+}
+
+function namesItself({ block }: Unit): boolean {
+  return block.kind === 'term' || block.kind === 'heading';
+}
+
+/** The headings that all of a chunk's content stands under. */
+function sharedHeadings(units: Unit[]): string[] {
+  const content = units.filter(({ block }) => block.kind !== 'heading');
+  return (content.length ? content : units)
+    .map(({ headings }) => headings)
+    .reduce((shared, other) => {
+      const differs = shared.findIndex((heading, level) => heading !== other[level]);
+      return differs < 0 ? shared : shared.slice(0, differs);
+    });
+}
+
+function wordsOf(units: Unit[], trail: string[]): string {
+  const first = units[0] as Unit;
+  const parts = units.map(({ block, plain }) => {
+    if (block.kind !== 'heading') return plain;
+    const name = lastingName(plain);
+    return trail.includes(name) ? '' : name;
+  });
+  return [plainText(first.block.kind, reopening(first)), ...parts].filter(Boolean).join(' ');
 }
 
 /** Cuts a page into chunks, in reading order. */
 export function chunkPage(page: { title: string; markdown: string }): Piece[] {
+  const title = shorten(oneLine(page.title));
   const pieces: Piece[] = [];
-  for (const { name: section, headings, units } of sectionsOf(readBlocks(page.markdown))) {
-    const trail = trailOf(page.title, headings);
+  for (const { name: section, units } of sectionsOf(readBlocks(page.markdown))) {
     const groups = group(units).filter((members) => members.some(({ text }) => text.trim()));
-    let term: Block | undefined;
+    let term = '';
     for (const [ordinal, members] of groups.entries()) {
       const first = members[0] as Unit;
-      const opening = reopening(first);
       const body = members.map(({ text }) => text).join('');
-      const text = opening + body.replace(/^\n+/, '').trimEnd() + closing(groups[ordinal + 1]?.[0]);
-      const subject = term && first.block.kind !== 'term' ? termName(term) : '';
-      const words = [plainText(first.block.kind, opening), ...members.map(({ plain }) => plain)].join(' ');
-      const embedText = `${[trail, subject].filter(Boolean).join(' > ')}\n${oneLine(words)}`.trim() || text;
+      const text = reopening(first) + body.replace(/^\n+/, '').trimEnd() + closing(groups[ordinal + 1]?.[0]);
+      const headings = sharedHeadings(members);
+      const trail = trailOf(title, headings);
+      if (term && !namesItself(first)) trail.push(term);
+      const embedText = `${trail.join(' > ')}\n${wordsOf(members, trail)}`.trim() || text.slice(0, 100);
       pieces.push({ section, ordinal, headings, text, embedText, tokens: countTokens(embedText) });
-      term = members.findLast(({ block }) => block.kind === 'term')?.block ?? term;
+      const label = members.findLast(namesItself)?.block;
+      if (label) term = label.kind === 'term' ? termName(label) : '';
     }
   }
   return pieces;

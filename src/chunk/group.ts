@@ -1,9 +1,13 @@
 import { MAX_TOKENS, type Unit } from './units.ts';
 
-const TARGET = 144;
-const ENTRIES = 96;
-const ITEMS = 144;
-const HEAVIEST = 1000;
+/** Neighbours join up to these weights: running text, list items, defined terms and table rows. */
+const WEIGHTS = { text: 144, items: 128, terms: 112, rows: 96 };
+/** A unit weighs its tokens, up to this many. So editing a long paragraph seldom moves a boundary. */
+const HEAVIEST = 64;
+/** Room for a heading or a term in front of a block that fills a chunk by itself. */
+const LABEL_TOKENS = 32;
+const LABEL = 2000;
+const WITHIN_BLOCK = 1000;
 
 /** The place between two units. */
 interface Seam {
@@ -22,15 +26,22 @@ function luck({ plain }: Unit): number {
   return (hash >>> 0) / 2 ** 32;
 }
 
+/** Labels hold hardest, then the parts of one block, a lead-in, and blocks by how deeply they are nested. */
 function bond(before: Unit, after: Unit): [strength: number, limit: number] {
   const { kind, depth, opensItem } = after.block;
-  if (before.block.kind === 'heading' || before.block.kind === 'term') return [2000, Infinity];
-  if (after.cut) return [1000 + after.cut, TARGET];
-  if (kind === 'term' || kind === 'heading') return [0, kind === 'term' ? ENTRIES : Infinity];
-  if (before.block.kind === 'prose' && /[:：]\s*$/.test(before.plain)) return [999, Infinity];
-  if (kind === 'row') return [4 * depth + 3, ITEMS];
-  if (opensItem) return [4 * depth - 1, ITEMS];
-  return [4 * depth + (kind === 'code' ? 2 : 1), TARGET];
+  if (after.cut) return [WITHIN_BLOCK + after.cut, WEIGHTS.text];
+  if (['heading', 'term', 'aside'].includes(before.block.kind)) return [LABEL, Infinity];
+  // Only a tiny section has a heading next to it.
+  if (kind === 'heading') return [0, Infinity];
+  if (kind === 'term') return [0, WEIGHTS.terms];
+  if (before.block.kind === 'prose' && /[:：]$/.test(before.plain)) return [WITHIN_BLOCK - 1, Infinity];
+  if (kind === 'row') return [4 * depth + 3, WEIGHTS.rows];
+  if (opensItem) return [4 * depth - 1, WEIGHTS.items];
+  return [4 * depth + (kind === 'code' ? 2 : 1), WEIGHTS.text];
+}
+
+function weightOf({ block, size, cut }: Unit): number {
+  return block.kind === 'heading' && !cut ? 0 : Math.min(size, HEAVIEST);
 }
 
 function runningTotals(amounts: number[]): (from: number, to: number) => number {
@@ -49,13 +60,13 @@ export function group(units: Unit[]): Unit[][] {
     return { at: index + 1, strength: strength + luck(unit), limit };
   });
   const size = runningTotals(units.map((unit) => unit.size));
-  const weight = runningTotals(units.map((unit) => Math.min(unit.size, HEAVIEST)));
+  const weight = runningTotals(units.map((unit) => weightOf(unit)));
   // Each group so far is known by its two ends: `endOf[start]` and `startOf[end]`, the end being exclusive.
   const endOf = Int32Array.from(units, (_, start) => start + 1);
   const startOf = Int32Array.from({ length: units.length + 1 }, (_, end) => end - 1);
   for (const { at, limit, strength } of seams.sort((a, b) => b.strength - a.strength)) {
     const [start, end] = [startOf[at] as number, endOf[at] as number];
-    if (weight(start, end) > limit || size(start, end) > MAX_TOKENS + (strength >= 2000 ? 32 : 0)) continue;
+    if (weight(start, end) > limit || size(start, end) > MAX_TOKENS + (strength >= LABEL ? LABEL_TOKENS : 0)) continue;
     endOf[start] = end;
     startOf[end] = start;
   }

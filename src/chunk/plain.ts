@@ -7,9 +7,18 @@ const LINK_START = /!?\[(?=(?:[^[\]\\]|\\.|\[[^[\]]*\])*\]\()/;
 const LINK_NUMBER =
   /(?:(?:\d+|[A-Z])(?:\.\d+)*\.\s|(?:Section|Chapter|Table|Figure|Example)\s(?:\d+|[A-Z])(?:\.\d+)*(?=\]))?/;
 const LINK_END = /\]\((?:[^()\s\\]|\\.|\([^()\s]*\))*(?: "[^"\n]*")?\)/;
+/** Such as `§` or `↗`. */
+const SYMBOL_LINK = new RegExp(String.raw`\[[§¶#↗↩]${LINK_END.source}`);
 const EMPHASIS = /\*+(?=\S)|(?<=\S)\*+/;
 const INLINE = new RegExp(
-  [ESCAPE.source, CODE.source, LINK_START.source + LINK_NUMBER.source, LINK_END.source, EMPHASIS.source].join('|'),
+  [
+    ESCAPE.source,
+    CODE.source,
+    SYMBOL_LINK.source,
+    LINK_START.source + LINK_NUMBER.source,
+    LINK_END.source,
+    EMPHASIS.source,
+  ].join('|'),
   'g',
 );
 const LINE_MARKERS = /^(?:[ \t]*(?:>|(?:[-*+]|\d{1,9}[.)]|#{1,6}) ))+|^\[[^\]\n]+\]: \S+$/gm;
@@ -18,7 +27,7 @@ const FENCE = /^[ \t>]*(?:`{3,}|~{3,})[\w+#-]*$/gm;
 const RULE = /[-+=─]{4,}/g;
 
 export function oneLine(text: string): string {
-  return text.replace(/\s+/g, ' ').trim();
+  return text.replace(/\s{2,}|[^\S ]/g, ' ').trim();
 }
 
 /** What a reader sees of inline Markdown: no link targets, emphasis, backticks or escapes. */
@@ -33,6 +42,7 @@ function plainProse(markdown: string): string {
 /** The words of a block, or of a part of one, on one line. */
 export function plainText(kind: Block['kind'], markdown: string): string {
   if (kind === 'code') return oneLine(markdown.replace(FENCE, '').replace(RULE, ' '));
+  if (kind === 'heading') return plainInline(markdown.replace(/^ *#+ |(?<= )#+ *$|^[-=]+ *$/gm, ''));
   if (kind === 'html') return oneLine(markdown.replace(/<\/?[a-z][^<>]*>/gi, ' '));
   if (kind === 'row') return plainProse(markdown.replace(/^[ \t>|:-]*$/gm, '').replace(/(?<!\\)\|/g, ' '));
   return plainProse(markdown);

@@ -1,6 +1,6 @@
 import { oneLine } from './plain.ts';
 
-const NAMED_NUMBER = /(?:Chapter|Part|Appendix|Section) (?:\d+|[IVXL]+|[A-Z])(?:\.\d+)*[.:]/;
+const NAMED_NUMBER = /(?:Chapter|Part|Appendix|Section|Table|Figure|Example) (?:\d+|[IVXL]+|[A-Z])(?:\.\d+)*[.:]/;
 const DOTTED_NUMBER = /(?:\d+|[A-Z])(?:\.\d+)*\./;
 /** `4.2 Seals` is numbered; `4.0 Seals` and `4.2 Release notes` name a version. */
 const BARE_NUMBER = /\d+(?:\.[1-9]\d*)+(?= (?!Release|Change|Upgrad|Migrat)[A-Z])/;
@@ -23,9 +23,9 @@ export function lastingName(heading: string): string {
 }
 
 /** What goes in front of a chunk's embedded text. A title that only repeats the first heading is left out. */
-export function trailOf(title: string, headings: string[]): string {
+export function trailOf(title: string, headings: string[]): string[] {
   const names = headings.map(lastingName);
-  const page = lastingName(shorten(oneLine(title)));
+  const page = lastingName(title);
   const repeats = names[0] && page.startsWith(names[0]);
-  return [...new Set(repeats ? names : [page, ...names])].filter(Boolean).join(' > ');
+  return [...new Set(repeats ? names : [page, ...names])].filter(Boolean);
 }

@@ -5,6 +5,8 @@ import { countTokens } from './tokens.ts';
 /** The smallest thing a chunk is made of: a block, or a part of one that is too long. */
 export interface Unit {
   block: Block;
+  /** The headings that it stands under, or is the last of. */
+  headings: string[];
   text: string;
   plain: string;
   /** In tokens. */
@@ -13,7 +15,7 @@ export interface Unit {
   cut: number;
 }
 
-export const MAX_TOKENS = 224;
+export const MAX_TOKENS = 256;
 /** Link targets cost no tokens, yet stores limit a record's size. */
 const CHARACTERS_PER_TOKEN = 32;
 
@@ -25,14 +27,14 @@ function splitAfter(text: string, breaks: RegExp): string[] {
   return [0, ...ends].map((start, index) => text.slice(start, ends[index])).filter(Boolean);
 }
 
-export function unitsOf(block: Block): Unit[] {
+export function unitsOf(block: Block, headings: string[]): Unit[] {
   const units: Unit[] = [];
   const add = (text: string, cut: number, tried: number): void => {
     const breaks = BREAKS[tried];
     if (text.length <= MAX_TOKENS * CHARACTERS_PER_TOKEN) {
       const plain = plainText(block.kind, text);
       const size = Math.max(countTokens(plain), text.length / CHARACTERS_PER_TOKEN);
-      if (size <= MAX_TOKENS || !breaks) return void units.push({ block, text, plain, size, cut });
+      if (size <= MAX_TOKENS || !breaks) return void units.push({ block, headings, text, plain, size, cut });
     }
     for (const [index, part] of splitAfter(text, breaks as RegExp).entries())
       add(part, index ? tried + 1 : cut, tried + 1);

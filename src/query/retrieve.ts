@@ -1,34 +1,28 @@
 import type { Embedder } from '../embed/embedder.ts';
-import type { Chunk, Filter, Store } from '../store/store.ts';
+import type { Filter, Store } from '../store/store.ts';
+import { keywordsOf } from './keywords.ts';
+import { CANDIDATES, type Passage, rank } from './rank.ts';
 
-export interface Passage {
-  /** The chunk that matched best. */
-  chunk: Chunk;
-  /** What to show: that chunk's text, with any neighbours that matched too. */
-  text: string;
-  score: number;
-}
+export type { Passage };
 
-/** Hybrid search, best first. */
+/** Embedding services refuse long input, and no search gains from it. */
+const MAX_QUERY_LENGTH = 2000;
+
+/** Hybrid search, best first. The fusion is ours, so that every store ranks alike. */
 export async function retrieve(
   store: Store,
   embedder: Embedder,
   query: string,
   { limit, filter }: { limit: number; filter: Filter },
 ): Promise<Passage[]> {
-  const depth = Math.max(50, limit * 4);
-  const lists = await Promise.all([
-    embedder.hasVectors ? embedder.embedQuery(query).then((vector) => store.nearest(vector, filter, depth)) : [],
-    store.matching(query, filter, depth),
+  const text = query.trim().slice(0, MAX_QUERY_LENGTH);
+  if (!text) return [];
+  const keywords = keywordsOf(text);
+  // A passage may take up three hits.
+  const depth = Math.max(CANDIDATES, limit * 3);
+  const [nearest, matching] = await Promise.all([
+    embedder.hasVectors ? embedder.embedQuery(text).then((vector) => store.nearest(vector, filter, depth)) : [],
+    store.matching(keywords.words.join(' '), filter, depth),
   ]);
-  const passages = new Map<string, Passage>();
-  for (const hits of lists)
-    hits.forEach(({ chunk }, rank) => {
-      passages.set(chunk.id, {
-        chunk,
-        text: chunk.text,
-        score: (passages.get(chunk.id)?.score ?? 0) + 1 / (rank + 10),
-      });
-    });
-  return [...passages.values()].sort((a, b) => b.score - a.score).slice(0, limit);
+  return rank(nearest, matching, keywords).slice(0, limit);
 }

@@ -11,19 +11,33 @@ const filler = (sentences: number) =>
 
 describe('sections', () => {
   it('splits at headings, and tells sections of one name apart', () => {
-    const pieces = chunk(`# Guide\n\n${filler(4)}\n\n## Example\n\nOne.\n\n## Example\n\nTwo.\n`);
+    const body = filler(5);
+    const pieces = chunk(`# Guide\n\n${body}\n\n## Example\n\n${body}\n\n## Example\n\n${body}\n`);
     expect(pieces.map(({ section, ordinal, headings }) => [section, ordinal, headings])).toEqual([
       ['Guide#1', 0, ['Guide']],
       ['Example#1', 0, ['Guide', 'Example']],
       ['Example#2', 0, ['Guide', 'Example']],
     ]);
-    expect(pieces[2]).toMatchObject({ text: '## Example\n\nTwo.', embedText: 'Guide > Example\nTwo.' });
+    expect(pieces[2]).toMatchObject({ text: `## Example\n\n${body}`, embedText: `Guide > Example\n${body}` });
   });
 
   it('joins a bare heading to its first subsection', () => {
-    expect(chunk('# Guide\n\n## Install\n\nRun it.').map(({ text }) => text)).toEqual([
-      '# Guide\n\n## Install\n\nRun it.',
+    const text = '# Guide\n\n## Install\n\nRun it.';
+    expect(chunk(text)).toMatchObject([
+      { text, headings: ['Guide', 'Install'], embedText: 'Guide > Install\nRun it.' },
     ]);
+  });
+
+  it('joins tiny sections, under the headings that they share', () => {
+    expect(chunk('# Plans\n\n## 1. Free\n\n$0\n\n## 2. Pro\n\n$19', 'Plans')).toMatchObject([
+      { headings: ['Plans'], embedText: 'Plans\nFree $0 Pro $19' },
+    ]);
+  });
+
+  it("starts no section at a box's label", () => {
+    const pieces = chunk(`## Pumps\n\n${filler(15)}\n\n### Warning\n\n${filler(15)}`);
+    expect(pieces.map(({ headings }) => headings)).toEqual([['Pumps'], ['Pumps']]);
+    expect(pieces[1]!.text).toMatch(/^### Warning/);
   });
 
   it('reads CRLF and setext headings, and no heading inside code or HTML', () => {
@@ -73,7 +87,7 @@ describe('the embedded text', () => {
 
   it('names the defined term in each chunk of its definition', () => {
     const texts = embedded(
-      `**\`max_flow\` (integer)**\n\n${filler(15)}\n\n${filler(15)}\n\n**\`min_flow\`**\n\n${filler(15)}`,
+      `**\`max_flow\` (integer)**\n\n${filler(20)}\n\n${filler(20)}\n\n**\`min_flow\`**\n\n${filler(15)}`,
     );
     expect(texts).toHaveLength(3);
     expect(texts.map((text) => text.match(/m\w+_flow/g))).toEqual([['max_flow'], ['max_flow'], ['min_flow']]);
