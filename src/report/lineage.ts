@@ -38,7 +38,8 @@ function side(snapshot: Snapshot | null): string {
 }
 
 export function formatDiff({ url, from, to, causes, sections, notices }: PageDiff): string {
-  const by = causes.length > 0 ? `, changed by ${new Intl.ListFormat('en').format(causes.map((cause) => AUTHORS[cause]))}` : '';
+  const by =
+    causes.length > 0 ? `, changed by ${new Intl.ListFormat('en').format(causes.map((cause) => AUTHORS[cause]))}` : '';
   const signed = (sign: string, text: string): string[] =>
     text ? text.split('\n').map((line) => `${sign} ${line}`) : [];
   const fields = (['url', 'title'] as const).flatMap((field) =>

@@ -9,8 +9,6 @@ import type { CrawlReport, IndexReport, PageProblem, Report, SourceReport } from
 
 const SIGNS = { added: '+', changed: '~', moved: '>', removed: '-' };
 
-export { abridged };
-
 function problems(heading: string, pages: PageProblem[]): string[] {
   const lines = pages.map(({ url, reason }) => `${url}: ${reason}`);
   return pages.length > 0 ? [`${heading}:`, ...indent(abridged(lines))] : [];
