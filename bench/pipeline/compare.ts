@@ -31,7 +31,7 @@ export async function* compare(
 
     if (isDispatch) expectCount('Pages found by the new word', await collection.pagesWith(MARKER), 1);
     const traffic = takeTraffic(stage);
-    const stored = side.indexes ? { pages: await collection.pages(), objects: await collection.objects() } : {};
+    const stored = side.indexes ? await collection.contents() : {};
     const all = { workload, ...figures, ...traffic, ...stored };
     const served = Object.keys(site.pages).length - 1;
     expectCount('Pages fetched', all.downloaded + all.notModified, isDispatch ? 1 : served, SLACK);

@@ -116,10 +116,16 @@ function report() {
   if (values.chart) writeFileSync(values.chart, chart(groups));
 }
 
+// Weaviate is ended on exit, which a signal would otherwise bypass.
+for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(1));
+
 const failed: string[] = [];
 if (values.help) console.log(USAGE);
 else {
   if (units.length) await measure().finally(stopWeaviate);
   if (suites!.includes('report')) report();
-  if (failed.length) throw new Error(`These failed, as told above: ${failed.join('; ')}.`);
+  if (failed.length) {
+    console.error(`FAILED, as told above: ${failed.join('; ')}.`);
+    process.exitCode = 1;
+  }
 }

@@ -35,10 +35,10 @@ export async function* model(stage: StoreStage): AsyncGenerator<Figures> {
   expectCount('Texts embedded', JSON.parse(report).cost.embedded.chunks, texts.size, 0.03);
   yield { side: 'cli', ...job, ...timing };
 
-  const objects = await collection.objects();
+  const chunks = await collection.ourChunks();
   await collection.drop();
   await createRemote(stage);
   const inAction = await action(stage, { command: 'index' });
-  expectCount('Objects stored', await collection.objects(), objects, 0.03);
+  expectCount('Chunks stored', await collection.ourChunks(), chunks);
   yield { side: 'action', ...job, ...inAction };
 }

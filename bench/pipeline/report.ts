@@ -34,7 +34,7 @@ const COLUMNS: Record<string, (row: Row) => number | undefined> = {
   Requests: (row) => row.requests,
   Tokens: (row) => row.tokens,
   'Pages kept': (row) => row.pages,
-  'Objects kept': (row) => row.objects,
+  'Chunks kept': (row) => row.chunks,
 };
 
 function printFigures(group: Group) {

@@ -19,7 +19,7 @@ export interface Figures extends Partial<Timing> {
   tokens?: number;
   /** What is kept after the workload. */
   pages?: number;
-  objects?: number;
+  chunks?: number;
 }
 
 /** The least that is measured at once. A run resumes with the units that it lacks. */

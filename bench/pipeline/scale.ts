@@ -22,11 +22,11 @@ export async function* scale(stage: StoreStage, size: number): AsyncGenerator<Fi
     const pages = (await git(remoteOf(stage), 'ls-tree', '-r', 'main', 'corpus')).match(/\.md$/gm)?.length ?? 0;
     expectCount('Pages fetched', downloaded + notModified, urls.length || size);
     expectCount('Pages pushed', pages, size);
-    return { workload, ...timing, requests, downloaded, embedded, pages, objects: await collection.objects() };
+    return { workload, ...timing, requests, downloaded, embedded, pages, chunks: await collection.ourChunks() };
   }
 
   const build = await measure('build');
-  expectCount('Objects stored', build.objects, Math.max(build.embedded, size), 0.03);
+  expectCount('Chunks stored', build.chunks, Math.max(build.embedded, size), 0.03);
   yield build;
   yield await measure('unchanged');
 

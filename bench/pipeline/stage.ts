@@ -34,9 +34,17 @@ export async function openCollection() {
     url,
     grpcUrl,
     name,
-    objects: async (): Promise<number> => (await ask('Aggregate', '{meta {count}}'))[0].meta.count,
-    pages: async (): Promise<number> =>
-      (await ask('Aggregate', '(groupBy: ["url"], limit: 9999) {meta {count}}')).length,
+    /** Of any side, whose chunks all have a `url`. Weaviate gives no more than 10,000 groups. */
+    async contents() {
+      const pages: { meta: { count: number } }[] = await ask(
+        'Aggregate',
+        '(groupBy: ["url"], limit: 10000) {meta {count}}',
+      );
+      return { pages: pages.length, chunks: sum(pages, ({ meta }) => meta.count) };
+    },
+    ourChunks: async (): Promise<number> =>
+      (await ask('Aggregate', '(where: {path: ["kind"], operator: Equal, valueText: "chunk"}) {meta {count}}'))[0].meta
+        .count,
     /** How many pages a keyword search for this word finds. */
     pagesWith: async (word: string) =>
       new Set((await ask('Get', `(bm25: {query: "${word}"}, limit: 100) {url}`)).map(({ url }) => url)).size,
