@@ -2,6 +2,7 @@ import { chmodSync, copyFileSync, existsSync, readdirSync, readFileSync, rmSync,
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build, type Metafile } from 'esbuild';
+import { writeTypes } from './types.ts';
 
 const ROOT = fileURLToPath(new URL('..', import.meta.url));
 const WASM_RUNTIME = ['ort-wasm-simd-threaded.mjs', 'ort-wasm-simd-threaded.wasm'];
@@ -59,4 +60,7 @@ function licenses(metafile: Metafile): string {
     .join(`\n${'-'.repeat(80)}\n`);
 }
 
-if (process.argv[1] === fileURLToPath(import.meta.url)) await bundle(join(ROOT, 'dist'));
+if (process.argv[1] === fileURLToPath(import.meta.url)) {
+  await bundle(join(ROOT, 'dist'));
+  writeTypes(join(ROOT, 'dist'));
+}
