@@ -21,7 +21,7 @@ const EDITS_A_DAY = 10;
 const TARGET_CHUNKS_A_DAY = 20;
 
 const number = (value: number) => ({ type: 'string', default: String(value) }) as const;
-const { values } = parseArgs({ options: { pages: number(500), days: number(30), every: number(1), seed: number(1) } });
+const { values } = parseArgs({ options: { pages: number(500), days: number(30), every: number(6), seed: number(1) } });
 const [size, days, every] = [Number(values.pages), Number(values.days), Number(values.every)];
 if (!Number.isInteger(24 / every) || !Number.isInteger(every)) throw new Error('--every takes hours that divide a day');
 const maxAgeOf = (path: string) => (path.startsWith('/pricing/') ? every * HOUR : DAY);

@@ -36,7 +36,7 @@ export async function runJob(workspace: Workspace, job: Job, options: RefreshOpt
 
   const dryRun = Boolean(options.dryRun);
   const judged = job === 'index' ? selectSources(workspace.config, options.source) : tasks.map(({ source }) => source);
-  const run: RunFacts = { excusesUnknown: job === 'index' };
+  const run: RunFacts = { isIndexOnly: job === 'index' };
   const freshness = await exclusively(workspace.repository, workspace.progress, async () => {
     if (tasks.length > 0) run.commit = await reporting(findings, () => crawl(workspace, tasks, dryRun));
     if (indexes) {
@@ -165,8 +165,9 @@ async function index(
 }
 
 async function judge(workspace: Workspace, sources: Source[], run: RunFacts): Promise<Status> {
-  // A crawl has done this already.
+  // A crawl has fetched both already, and a sync the branch.
   await workspace.states.fetch();
+  if (run.isIndexOnly && !workspace.hasStore) await (await workspace.branch()).sharedTip();
   return assess(workspace, sources, run);
 }
 

@@ -23,7 +23,7 @@ export interface RunFacts {
   indexed?: Map<string, string[]>;
   isStoreDown?: boolean;
   /** It did not look at the sites, so what is unknown about them is not its failure. */
-  excusesUnknown?: boolean;
+  isIndexOnly?: boolean;
 }
 
 /** The store as far as it could be read. With neither field, there is none to judge. */
@@ -121,7 +121,7 @@ async function assessSource(workspace: Workspace, source: Source, given: Circums
     const verdict = verdictOf(standing);
     return {
       name: source.name,
-      ok: verdict === 'fresh' || source.onBreach === 'warn' || (verdict === 'unknown' && Boolean(run?.excusesUnknown)),
+      ok: verdict === 'fresh' || source.onBreach === 'warn' || (verdict === 'unknown' && Boolean(run?.isIndexOnly)),
       verdict,
       on_breach: source.onBreach,
       max_age: seconds(source.maxAge),

@@ -2,7 +2,7 @@ import { groupBy, sum } from '../base/collections.ts';
 import { count, formatNumber } from '../base/text.ts';
 import { CHANGE_KINDS, tally } from '../corpus/change.ts';
 import { bullets, document, pageLink, prose, table } from './blocks.ts';
-import { barChart, pieChart } from './charts.ts';
+import { barChart } from './charts.ts';
 import { formatBytes, formatDollars } from './cost.ts';
 import { inertLink } from './markdown.ts';
 import { wayOut } from './remedies.ts';
@@ -61,8 +61,9 @@ function costBlocks({ cost, store }: Report): string[] {
     dollars === undefined ? '-' : prose(formatDollars(dollars)),
   ]);
   const chart = barChart(
-    'Tokens to embed',
-    ways.map(([way, { tokens }]) => [way, tokens]),
+    'Tokens to embed, in percent of everything',
+    ways.map(([way, { tokens }]) => [way, (100 * tokens) / (cost.if_everything.tokens || 1)]),
+    100,
   );
   return ['### Cost', fetched, table(['Embedding', 'Chunks', 'Tokens', 'Dollars'], rows), chart];
 }
@@ -71,7 +72,10 @@ function pagesChart(crawls: CrawlReport[]): string {
   const kinds = [...CHANGE_KINDS, 'held', 'failed', 'skipped'] as const;
   const counts = kinds.map((kind): [string, number] => [kind, sum(crawls, (crawl) => crawl[kind].length)]);
   const unchanged = sum(crawls, ({ checked }) => checked) - sum(counts, ([, pages]) => pages);
-  return pieChart('Pages checked', [['unchanged', unchanged], ...counts]);
+  const bars = [...counts, ['unchanged', unchanged] as const]
+    .filter(([, pages]) => pages > 0)
+    .map(([kind, pages]): [string, number] => [`${formatNumber(pages)} ${kind}`, pages]);
+  return bars.length > 0 ? barChart('Pages checked', bars) : '';
 }
 
 /** A run as a job summary, in GitHub's Markdown. */

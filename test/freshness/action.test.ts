@@ -15,7 +15,7 @@ test('a runner with no store keeps one issue, which closes itself', async () => 
   expect((await run({ event: 'push' })).code).toBe(0);
   const first = await run();
   expect([first.code, github.issues]).toEqual([0, []]);
-  expect(first.summary).toMatch(/^## ✅ Fresh[\s\S]*```mermaid\npie [\s\S]*"added" : 3/);
+  expect(first.summary).toMatch(/^## ✅ Fresh[\s\S]*```mermaid\n[\s\S]*"3 added"/);
 
   clock.advance(DAY + HOUR);
   const partial = await run(dispatch('content_changed', { url: `${site.url}/alpha` }));
@@ -26,7 +26,7 @@ test('a runner with no store keeps one issue, which closes itself', async () => 
   clock.advance(HOUR);
   const status = await run({ inputs: { command: 'status' } });
   expect([status.code, github.writes]).toEqual([1, ['POST /issues']]);
-  expect(status.summary).toMatch(/^## ❌ Out of contract: docs[\s\S]*bar \[108\]/);
+  expect(status.summary).toMatch(/^## ❌ Out of contract: docs[\s\S]*bar \[108\.\d\]/);
 
   expect((await run()).code).toBe(0);
   expect(github.issues).toMatchObject([{ state: 'closed', state_reason: 'completed' }]);
@@ -50,6 +50,7 @@ test('the summary sets the cost beside what coarser tools would pay', async () =
   expect([code, embedded.chunks]).toEqual([0, 1]);
   expect(embedded.tokens < pages.tokens && pages.tokens < everything.tokens).toBe(true);
   expect(embedded.dollars).toBeCloseTo(embedded.tokens * 2e-8, 12);
-  expect(summary).toContain(`bar [${embedded.tokens}, ${pages.tokens}, ${everything.tokens}]`);
+  const percent = ({ tokens }) => Number(((100 * tokens) / everything.tokens).toFixed(1));
+  expect(summary).toContain(`bar [${percent(embedded)}, ${percent(pages)}, 100]`);
   expect(summary).toContain(`| This run | 1 | ${embedded.tokens} |`);
 });
