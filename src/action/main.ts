@@ -39,14 +39,19 @@ function failure(error: unknown): Performance {
   return { result: { ok: false, errors }, text: '', errors };
 }
 
-async function announce({ result, text, summary, errors }: Performance): Promise<void> {
+function annotate(show: (message: string) => void, messages: string[]): void {
+  for (const message of messages.slice(0, ANNOTATIONS)) show(printable(message));
+  for (const message of messages.slice(ANNOTATIONS)) print(message);
+}
+
+async function announce({ result, text, summary, errors, warnings = [] }: Performance): Promise<void> {
   print(text);
   const report = join(await mkdtemp(join(process.env.RUNNER_TEMP ?? tmpdir(), 'freshcorpus-')), 'report.json');
   await writeFile(report, JSON.stringify(result, undefined, 2));
   for (const [name, value] of Object.entries({ ...outputsOf(result), report })) core.setOutput(name, value);
   if (summary && process.env.GITHUB_STEP_SUMMARY) await core.summary.addRaw(summary).write();
-  for (const error of errors.slice(0, ANNOTATIONS)) core.error(printable(error));
-  for (const error of errors.slice(ANNOTATIONS)) print(error);
+  annotate(core.warning, warnings);
+  annotate(core.error, errors);
   if (result.ok) return;
   if (errors.length === 0) core.error('The run is incomplete: see the log above, or the job summary.');
   process.exitCode = 1;

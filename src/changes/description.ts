@@ -1,8 +1,8 @@
-import { count, formatNumber, truncate } from '../base/text.ts';
+import { count, truncate } from '../base/text.ts';
 import { lastingName } from '../chunk/trail.ts';
 import { excerptOf, opening } from './excerpt.ts';
 import { GITHUB, type Medium, TERMINAL } from './media.ts';
-import type { Passage } from './passages.ts';
+import { isFigure } from './passages.ts';
 import type { PageLink, PageSummary, Repeat, Summary } from './summary.ts';
 
 export type Remark = PageLink & { reason: string };
@@ -26,7 +26,8 @@ const MOST_LISTED = { github: 256, terminal: 20 };
 const IN_SIGHT = 12;
 const EXCERPTS = { figures: 6, wording: 2 };
 
-const isFigure = ({ kind }: Passage): boolean => kind === 'price' || kind === 'number';
+/** Some sites make a heading of a note's label, which says nothing about the place. */
+const CALLOUT = /^(note|tip|important|caution|warning)$/i;
 
 /** Sets down facts in one medium, with at most `limit` pages to a list. */
 class Writer {
@@ -100,14 +101,18 @@ class Writer {
     const { passages } = page;
     const figures = Math.min(EXCERPTS.figures, passages.filter(isFigure).length);
     const shown = passages.slice(0, Math.max(figures + 1, EXCERPTS.wording));
-    const excerpts = shown.map((passage) => {
-      const section = lastingName(passage.heading.split(' > ').at(-1) ?? '');
+    const excerpts = shown.map((passage, index) => {
+      const section = lastingName(passage.heading.split(' > ').findLast((name) => !CALLOUT.test(name)) ?? '');
       const text = excerptOf(passage, medium);
-      const isPlain = passage.kind !== 'link' && lastingName(page.title).startsWith(section);
+      const isKnown = passage.heading === shown[index - 1]?.heading || lastingName(page.title).startsWith(section);
+      const isPlain = passage.kind !== 'link' && isKnown;
       return isPlain ? text : `${medium.label(passage.kind === 'link' ? 'Link' : opening(section, 40))} ${text}`;
     });
     const rest = passages.length - shown.length;
-    return [this.link(page), [...excerpts, ...(rest > 0 ? [`… and ${formatNumber(rest)} more`] : [])]];
+    return [
+      `${this.link(page)}${rest > 0 ? ` (${shown.length} of ${count(passages.length, 'change')})` : ''}`,
+      excerpts,
+    ];
   }
 
   private repeat({ edit, kind, pages, silencer }: Repeat): string {

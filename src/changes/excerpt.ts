@@ -1,12 +1,13 @@
 import { count, truncate } from '../base/text.ts';
 import type { Medium } from './media.ts';
-import type { Passage } from './passages.ts';
+import { isFigure, kindOf, type Passage } from './passages.ts';
 import { CELL_BREAK } from './readable.ts';
 import type { Edit } from './words.ts';
 
 const CONTEXT = 36;
 const EDIT_LENGTH = 90;
-const EDITS_SHOWN = 3;
+/** Of one line. Every figure matters, while two edits give the drift of a rewrite. */
+const EDITS_SHOWN = { figures: 8, wording: 2 };
 
 /** The first characters, cut between words where there are any. */
 export function opening(text: string, length: number): string {
@@ -27,12 +28,15 @@ function leadIn(left: string): string {
 function marked({ removed, added }: Edit, medium: Medium): string {
   const side = (mark: 'removed' | 'added', text: string): string =>
     text && medium[mark](opening(text.replaceAll('\n', ' ¶ '), EDIT_LENGTH));
-  return [side('removed', removed), side('added', added)].filter(Boolean).join(' ');
+  const gap = (added || removed).length > EDIT_LENGTH ? ' ' : '';
+  return [side('removed', removed), side('added', added)].filter(Boolean).join(' ') + gap;
 }
 
 /** A passage on one line: its edits, and enough around them to be understood. */
-export function excerptOf({ edits }: Passage, medium: Medium): string {
-  const shown = edits.slice(0, EDITS_SHOWN);
+export function excerptOf(passage: Passage, medium: Medium): string {
+  const { edits } = passage;
+  const figures = isFigure(passage) ? edits.findLastIndex((edit) => kindOf(edit) !== 'wording') + 1 : 0;
+  const shown = edits.slice(0, Math.max(EDITS_SHOWN.wording, Math.min(EDITS_SHOWN.figures, figures)));
   const parts = shown.map((edit, index) => {
     const former = shown[index - 1];
     const gap = edit.left.slice(former ? former.left.length + former.added.length : 0);
@@ -42,6 +46,6 @@ export function excerptOf({ edits }: Passage, medium: Medium): string {
   const [first] = edits;
   const lines = first ? (first.removed + first.added).split('\n').length : 0;
   const rest = edits.length - shown.length;
-  const tail = rest > 0 ? ` … (${count(rest, 'more edit')})` : medium.text(opening(shown.at(-1)?.right ?? '', CONTEXT));
+  const tail = rest > 0 ? ' …' : medium.text(opening(shown.at(-1)?.right ?? '', CONTEXT));
   return parts.join('') + tail + (lines > 2 ? ` (${count(lines, 'line')})` : '');
 }

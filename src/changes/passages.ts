@@ -24,12 +24,12 @@ interface Stretch {
 const MOST_LINE_EDITS = 200;
 /** `4.2. Title` and `see Table 4.2`. A bare `4.2` may be a version, and stays. */
 const SECTION_NUMBER =
-  /^(?:\d+|[A-Z])(?:\.\d+)*\.(?= )|(?<=\b(?:Section|Table|Figure|Example) )(?:\d+|[A-Z])(?:\.\d+)+|(?<=\bChapter )\d+/g;
+  /^(?:\d+|[A-Z])(?:\.\d+)*\.(?= )|(?<=\b(?:Chapter|Section|Table|Figure|Example) )(?:\d+|[A-Z])(?:\.\d+)+|(?<=\b(?:Chapter|Table|Figure|Example) )\d+/g;
 const PRICE = /\p{Sc} ?\d|\d ?\p{Sc}|\b(?:USD|EUR|GBP|CHF|JPY) ?\d|\d ?(?:USD|EUR|GBP|CHF|JPY)\b/u;
 /** Digits in a longer edit are incidental to a rewrite. */
 const SHORT_EDIT = 40;
 
-/** Only neighbouring lines are worth comparing, so the result keeps their order. */
+/** Pairs lines whose keys match, in their order. */
 function align<T>(
   { before, after }: Stretch,
   keyOf: (line: Line) => T,
@@ -54,13 +54,18 @@ const unnumbered = ({ text }: Line): string => text.replace(SECTION_NUMBER, '');
 const vocabulary = ({ text }: Line): Set<string> =>
   new Set(wordsOf(text.slice(0, 1000).replace(/\d+/g, '0')).filter((word) => /[\p{L}\d]/u.test(word)));
 
-function areAlike(a: Set<string>, b: Set<string>): boolean {
-  return [...a].filter((word) => b.has(word)).length * 4 >= a.size + b.size;
+/** Pairs what is still unpaired, where lines have this share of their words in common. */
+function alignAlike(stretch: Stretch, share: number): Stretch[] {
+  const areAlike = (a: Set<string>, b: Set<string>): boolean =>
+    2 * [...a].filter((word) => b.has(word)).length >= share * (a.size + b.size);
+  return stretch.isMatch ? [stretch] : align(stretch, vocabulary, areAlike);
 }
 
+export const isFigure = ({ kind }: Passage): boolean => kind === 'price' || kind === 'number';
+
 export function kindOf({ removed, added, left, right }: Edit): PassageKind {
-  const figures = (text: string): string => String(text.match(/\d+/g) ?? '');
-  if (figures(removed) === figures(added) && !/\p{Sc}/u.test(removed + added)) return 'wording';
+  const figures = (text: string): string => String(text.match(/\p{Sc}?\d+/gu) ?? '');
+  if (figures(removed) === figures(added)) return 'wording';
   const isShort = Math.max(removed.length, added.length) <= SHORT_EDIT;
   const hasPrice = (text: string): boolean => PRICE.test(isShort ? left.slice(-4) + text + right.slice(0, 4) : text);
   const isRow = (removed + added).includes(CELL_BREAK);
@@ -99,7 +104,8 @@ function compareStretch({ before, after }: Stretch): Omit<Passage, 'heading'>[] 
 /** What a reader would notice of a section's change. Markup alone gives nothing. */
 export function passagesOf({ heading, before, after }: SectionChange): Passage[] {
   return align({ before: readLines(before), after: readLines(after), isMatch: false }, unnumbered, Object.is)
-    .flatMap((stretch) => (stretch.isMatch ? stretch : align(stretch, vocabulary, areAlike)))
+    .flatMap((stretch) => alignAlike(stretch, 0.8))
+    .flatMap((stretch) => alignAlike(stretch, 0.5))
     .flatMap(compareStretch)
     .map((passage) => ({ ...passage, heading }));
 }

@@ -65,6 +65,21 @@ function pair(before: Section[], after: Section[]): Map<Section, Section> {
   return pairs;
 }
 
+/**
+ * A heading that is put into a section, or taken out of one, leaves the lines below it where they were. Takes those out
+ * of each unpaired section, and out of the counterpart of the section above it.
+ */
+function dropRehoused(sections: Section[], pairs: Map<Section, Section>): void {
+  sections.forEach((section, index) => {
+    const above = sections[index - 1];
+    const host = above && !pairs.has(section) && pairs.get(above);
+    if (!host) return;
+    const [kept, hosted] = [new Set(above.lines), new Set(host.lines)];
+    const rehoused = new Set(section.lines.slice(1).filter((line) => hosted.has(line) && !kept.has(line)));
+    for (const each of [section, host]) each.lines = each.lines.filter((line) => !rehoused.has(line));
+  });
+}
+
 function differingLines(before: string[], after: string[]): [string[], string[]] {
   const parts = diffArrays(before, after, { maxEditLength: MOST_LINE_EDITS });
   if (parts) {
@@ -81,8 +96,10 @@ export function diffSections(before: string, after: string): SectionChange[] {
   if (before === after) return [];
   const [olds, news] = [split(before), split(after)];
   const pairs = pair(olds, news);
-  const kept = new Set(pairs.values());
-  const removed = new Set(olds.filter((section) => !kept.has(section)));
+  const successors = new Map([...pairs].map(([section, former]) => [former, section]));
+  dropRehoused(news, pairs);
+  dropRehoused(olds, successors);
+  const removed = new Set(olds.filter((section) => !successors.has(section)));
   return [...removed, ...news]
     .sort((a, b) => a.position - b.position)
     .flatMap((section): SectionChange[] => {

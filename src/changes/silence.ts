@@ -36,7 +36,7 @@ function shapes(removed: string, added: string): string[] {
   return [...new Set([freeFrom(0), freeFrom(is.findIndex((part, index) => part !== was[index]))])];
 }
 
-/** The words that lead up to an edit, up to two of them. */
+/** The last so many words before an edit, if it has that many. */
 function leadOf({ left }: Edit, words: number): string {
   const before = wordsOf(left.slice(-40));
   const start = before.flatMap((word, index) => (word === ' ' ? [] : index)).at(-words);
@@ -59,7 +59,7 @@ function candidatesFor(edits: Edit[], { removed, added }: Edit): string[] {
   return [
     ...general.flatMap((shape) => leads.map((lead) => lead + shape)),
     // With no words to hold on to, a plain number would match whatever number a page gains later.
-    ...general.filter((shape) => /\\\.|\d(?!-9)|[a-z]{2}|\{7/i.test(shape)),
+    ...general.filter((shape) => shape.replace(/\\(?:b|d\+)?/g, '').length > 1),
     ...leads.map((lead) => `${lead}(?:${exact})`),
     exact,
   ];

@@ -11,18 +11,31 @@ export interface Edit {
 
 /** A price, a version or a date is one word. Scripts that put no spaces between words go by the character. */
 const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|\p{Sc}?(?:[\p{L}\p{M}\p{N}_]|(?<=\d)[.,:/-](?=\d))+%?|./gsu;
-const MOST_WORD_EDITS = 120;
-/** Two edits that so little separates read better as one. Table cells stay apart. */
-const SLIVER = /^[^|]{1,5}$/;
+const MOST_WORD_EDITS = 400;
+const SLIVER = 5;
+const ISLAND = 24;
+
+interface Span {
+  start: number;
+  end: number;
+  removed: string;
+}
 
 export function wordsOf(text: string): string[] {
   return text.match(WORD) ?? [];
 }
 
+/** A few words that a rewrite happened to keep only break it up. Table cells stay apart, and so do numbers. */
+function joins(last: Span, gap: string, next: string): boolean {
+  const size = Math.max(last.removed.length, last.end - last.start);
+  const widest = /\d/.test(next) ? 1 : Math.max(SLIVER, Math.min(ISLAND, size / 2));
+  return gap.length <= widest && !gap.includes('|');
+}
+
 export function diffWords(before: string, after: string): Edit[] {
   const parts = diffArrays(wordsOf(before), wordsOf(after), { maxEditLength: MOST_WORD_EDITS });
   if (!parts) return [{ removed: before, added: after, left: '', right: '' }];
-  const spans: { start: number; end: number; removed: string }[] = [];
+  const spans: Span[] = [];
   let position = 0;
   for (const { value, added, removed } of parts) {
     const text = value.join('');
@@ -32,13 +45,16 @@ export function diffWords(before: string, after: string): Edit[] {
     const last = spans.at(-1);
     const gap = after.slice(last?.end, start);
     const gone = removed ? text : '';
-    if (last && (!gap || SLIVER.test(gap))) Object.assign(last, { end: position, removed: last.removed + gap + gone });
+    if (last && joins(last, gap, text)) Object.assign(last, { end: position, removed: last.removed + gap + gone });
     else spans.push({ start, end: position, removed: gone });
   }
-  return spans.map(({ start, end, removed }) => ({
-    removed,
-    added: after.slice(start, end),
-    left: after.slice(0, start),
-    right: after.slice(end),
-  }));
+  return spans.map(({ start, end, removed }) => {
+    const shared = Number(end > start && removed.endsWith(' ') && after[end - 1] === ' ');
+    return {
+      removed: removed.slice(0, removed.length - shared),
+      added: after.slice(start, end - shared),
+      left: after.slice(0, start),
+      right: after.slice(end - shared),
+    };
+  });
 }

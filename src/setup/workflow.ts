@@ -25,6 +25,9 @@ export function secretsOf({ sources, embedding, store }: Config): { name: string
   ];
 }
 
+/** Unquoted, a branch such as `1.10` would be a number. */
+const yamlText = (text: string): string => (/^[a-z][\w./-]*$/i.test(text) ? text : JSON.stringify(text));
+
 export function workflowFor(config: Config, trunk: string, action: string): string {
   const secret = (name: string): string => `\${{ secrets.${name} }}`;
   const block = (name: string, entries: string[]): string =>
@@ -38,9 +41,9 @@ export function workflowFor(config: Config, trunk: string, action: string): stri
     'env',
     secrets.flatMap(({ name, input }) => (input ? [] : `${name}: ${secret(name)}`)),
   );
-  const branches = [...new Set([trunk, config.branch ?? trunk])];
+  const branches = [...new Set([trunk, config.branch ?? trunk])].map(yamlText);
   // The Action reads the corpus from git, so only the config and the Action itself need checking out.
-  const checkout = block('with', [...(branches.length > 1 ? [`ref: ${trunk}`] : []), 'sparse-checkout: .github']);
+  const checkout = block('with', [...(branches.length > 1 ? [`ref: ${branches[0]}`] : []), 'sparse-checkout: .github']);
 
   return `name: freshcorpus
 

@@ -48,3 +48,11 @@ test('copes with a huge page on which half the lines differ', () => {
     Array.from({ length: 60_000 }, (_, n) => `Line ${n}${n % 2 ? mark : ''}`).join('\n\n');
   expect(diffSections(lines('a'), lines('b'))[0]!.after.split('\n')).toHaveLength(30_000);
 });
+
+test('a heading that comes or goes in the middle of a section leaves the lines below it unchanged', () => {
+  const [whole, split] = [page('# Plans', 'One.', 'Two.'), page('# Plans', 'One.', '## More', 'New.', 'Two.')];
+  expect(diffSections(whole, split)).toEqual([
+    { heading: 'Plans > More', kind: 'added', before: '', after: '## More\nNew.' },
+  ]);
+  expect(diffSections(split, whole)).toMatchObject([{ kind: 'removed', before: '## More\nNew.' }]);
+});

@@ -25,7 +25,10 @@ test('without --push the changes wait on a local branch, and a dry run only desc
 
 test("with --push it needs a token, and the clone's own commits stay out of the pull request", async () => {
   const { project, github, offered, site } = await hosted({ source: { review: true } }, ['alpha']);
-  expect(await project.json('crawl', '--push')).toMatchObject({ exit: 2, errors: [expect.stringContaining('GITHUB_TOKEN')] });
+  expect(await project.json('crawl', '--push')).toMatchObject({
+    exit: 2,
+    errors: [expect.stringContaining('GITHUB_TOKEN')],
+  });
   expect(site.log).toEqual([]);
 
   project.env = github.env;
