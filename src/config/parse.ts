@@ -14,7 +14,9 @@ const EXPANDED = [
   ['chat', 'base_url'],
 ];
 
-export function parseConfig(text: string, env: Environment): Config {
+export function parseConfig(typed: string, env: Environment): Config {
+  // An example pasted from a web page has no-break spaces, which look like indentation and are not.
+  const text = typed.replace(/\r\n?/g, '\n').replaceAll('\u00a0', ' ');
   const lines = new LineCounter();
   const document = parseDocument(text, { schema: 'failsafe', merge: true, lineCounter: lines, prettyErrors: false });
   const at = (offset: number | undefined): string =>

@@ -31,6 +31,11 @@ describe('freshcorpus.yml', () => {
     expect(more).toEqual({ ...docs, name: 'more' });
   });
 
+  test('reads the same when pasted with no-break spaces', () => {
+    const text = withSource('must_contain: Pro plan');
+    expect(parseConfig(text.replaceAll(' ', '\u00a0'), {})).toEqual(parseConfig(text, {}));
+  });
+
   test('reads the address of a service from the environment', () => {
     const text = `${withSource()}\nstore:\n  provider: weaviate\n  url: \${WEAVIATE}`;
     expect(parseConfig(text, { WEAVIATE: 'https://w.example.com' }).store.url).toBe('https://w.example.com/');
