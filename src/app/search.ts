@@ -12,7 +12,7 @@ import type { Workspace } from './workspace.ts';
 export type Finder = (store: Store) => Promise<Passage[]>;
 
 const MAX_RESULTS = 100;
-const MAX_QUERY = 4000;
+const MAX_QUERY = 2000;
 
 const misuse = (message: string): FreshcorpusError => new FreshcorpusError('usage', message);
 
@@ -28,7 +28,7 @@ export async function search(workspace: Workspace, query: string, options: Searc
 
   const embedder = remembering(workspace.embedder());
   // The model loads while a remote store connects. The local one opens at once, and may say that no model is needed.
-  if (embedder.hasVectors && workspace.isStoreShared) embedder.embedQuery(query).catch(() => {});
+  if (embedder.hasVectors && workspace.isStoreShared) embedder.embedQuery(query.trim()).catch(() => {});
   const store = await workspace.store();
   const records = await readRecords(store);
   if (records.size === 0) {

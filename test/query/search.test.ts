@@ -84,7 +84,7 @@ describe('search', () => {
     const { project, at } = await indexed(guides('billing'));
     for (const [query, options, message] of [
       [' ', {}, 'empty'],
-      ['a'.repeat(4001), {}, '4,000'],
+      ['a'.repeat(2001), {}, '2,000'],
       ['a', { limit: 0 }, '1 to 100'],
       ['a', { limit: 101 }, '1 to 100'],
       ['a', { live: true, asOf: 'HEAD' }, 'Choose one'],
