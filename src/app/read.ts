@@ -4,7 +4,7 @@ import { sourcesOf } from '../config/scope.ts';
 import { parsePage } from '../corpus/page.ts';
 import { CORPUS, isPagePath, pagePath } from '../corpus/paths.ts';
 import { listTree } from '../git/trees.ts';
-import { sourceOf } from '../lineage/trail.ts';
+import { sourceOf } from '../lineage/paths.ts';
 import type { PageText, ReadOptions } from '../query/results.ts';
 import { catchUp, newestCommit, timesInFile } from './cite.ts';
 import { resolveMoment } from './history.ts';

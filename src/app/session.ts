@@ -30,8 +30,13 @@ export class Session {
   async use<T>(task: (workspace: Workspace) => Promise<T>): Promise<T> {
     if (this.isClosed) throw new FreshcorpusError('usage', 'This corpus was closed. Open it again.');
     const starting = this.turn.then(async () => {
-      const { workspace, work } = await this.current();
-      const running = task(workspace);
+      const tenancy = await this.current();
+      const { workspace, work } = tenancy;
+      const running = task(workspace).catch((error: unknown) => {
+        // A model that failed to load is not tried again while it is open.
+        if (error instanceof FreshcorpusError && error.code === 'embedder') tenancy.stamp = '';
+        throw error;
+      });
       work.add(running);
       return { done: running.finally(() => work.delete(running)) };
     });

@@ -1,8 +1,10 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { DEFAULT_MODEL } from '../../src/embed/model-files.ts';
 import { openCorpus, search } from '../../src/index.ts';
-import { article, CLEAN_ENV, guides, scenario, testSite } from '../support/project.ts';
+import { LocalStore } from '../../src/store/local/store.ts';
+import { article, CLEAN_ENV, guides, Project, scenario, scratch, testSite } from '../support/project.ts';
 import { html } from '../support/site.ts';
 import { indexed, textOf } from './support.ts';
 
@@ -112,6 +114,20 @@ describe('search', () => {
 });
 
 describe('an open corpus', () => {
+  it('tries again to get a model that it could not', async () => {
+    const [hub, project] = [await testSite(), Project.create({ sources: { docs: { url: 'http://127.0.0.1:1/' } } })];
+    const store = await LocalStore.open(join(project.root, '.freshcorpus'));
+    const value = JSON.stringify({ model: `local:${DEFAULT_MODEL}` });
+    await store.putNotes([{ kind: 'source', source: 'docs', key: 'record', value }]);
+    await store.close();
+    const env = { ...CLEAN_ENV, HF_ENDPOINT: hub.url, FRESHCORPUS_CACHE: scratch() };
+    const corpus = openCorpus({ cwd: project.root, env });
+    onTestFinished(() => corpus.close());
+    await expect(corpus.search('plan')).rejects.toThrow('404');
+    hub.fallback = { status: 503 };
+    await expect(corpus.search('plan')).rejects.toThrow('503');
+  });
+
   it('sees later refreshes, a store built anew and a changed config', async () => {
     const { project, site, config } = await indexed(guides('billing'));
     const corpus = openCorpus({ cwd: project.root, env: CLEAN_ENV });
