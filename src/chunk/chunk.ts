@@ -19,6 +19,7 @@ export interface Piece {
   tokens: number;
 }
 
+/** In characters. A longer header, repeated in every chunk, would outweigh the rows. */
 const MAX_REPEATED = 1000;
 
 /** What a chunk that starts inside a table or a code block repeats, so that it reads as one. */

@@ -6,6 +6,7 @@ const WEIGHTS = { text: 144, items: 128, terms: 112, rows: 96 };
 const HEAVIEST = 64;
 /** Room for a heading or a term in front of a block that fills a chunk by itself. */
 const LABEL_TOKENS = 32;
+/** Strengths above any that nesting gives. */
 const LABEL = 2000;
 const WITHIN_BLOCK = 1000;
 
@@ -60,7 +61,7 @@ export function group(units: Unit[]): Unit[][] {
     return { at: index + 1, strength: strength + luck(unit), limit };
   });
   const size = runningTotals(units.map((unit) => unit.size));
-  const weight = runningTotals(units.map((unit) => weightOf(unit)));
+  const weight = runningTotals(units.map(weightOf));
   // Each group so far is known by its two ends: `endOf[start]` and `startOf[end]`, the end being exclusive.
   const endOf = Int32Array.from(units, (_, start) => start + 1);
   const startOf = Int32Array.from({ length: units.length + 1 }, (_, end) => end - 1);

@@ -26,7 +26,8 @@ interface ModelSource {
 }
 
 function findModel(model: string, env: Environment, progress?: Progress): ModelSource {
-  if (HUB_NAME.test(model) && !existsSync(model)) return { name: model, read: (file) => hubFile(model, file, env, progress) };
+  if (HUB_NAME.test(model) && !existsSync(model))
+    return { name: model, read: (file) => hubFile(model, file, env, progress) };
   const missing = [WEIGHTS, TOKENIZER].find((file) => !existsSync(join(model, file)));
   if (missing)
     throw new FreshcorpusError(
@@ -76,15 +77,15 @@ export function localEmbedder(
       `embedding.${remoteOnly} does not apply to a local model. Remove it, or set \`provider: openai\`.`,
     );
   const source = findModel(config.model ?? DEFAULT_MODEL, env, progress);
-  let loading: Promise<Model> | undefined;
+  // A failed load is not kept: in a server, the next call may find the network back.
+  let model: Model | undefined;
   let turn: Promise<unknown> = Promise.resolve();
 
   async function run(text: string): Promise<Float32Array> {
     try {
-      loading ??= loadModel(source, runtime);
-      const { tokenize, network } = await loading;
-      const ids = tokenize(text);
-      return pool(await network.run(ids), ids.length);
+      model ??= await loadModel(source, runtime);
+      const ids = model.tokenize(text);
+      return pool(await model.network.run(ids), ids.length);
     } catch (cause) {
       if (cause instanceof FreshcorpusError) throw cause;
       throw new FreshcorpusError(
@@ -116,9 +117,9 @@ export function localEmbedder(
     embedQuery: embedOne,
     async close() {
       await turn;
-      const model = await loading?.catch(() => undefined);
-      loading = undefined;
-      await model?.network.release();
+      const loaded = model;
+      model = undefined;
+      await loaded?.network.release();
     },
   };
 }

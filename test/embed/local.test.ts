@@ -67,6 +67,7 @@ describe('without the model', () => {
 const files = await Promise.all(
   [TOKENIZER, WEIGHTS].map(async (name) => [name, await hubFile(DEFAULT_MODEL, name, process.env)] as const),
 ).catch(() => undefined);
+const hubBytes = (url?: string) => files!.find(([name]) => url === `/${DEFAULT_MODEL}/resolve/main/${name}`)![1];
 
 describeWith(files, 'the embedding model from Hugging Face')('the local model', () => {
   it('puts a question nearer to its answer than to other text', async () => {
@@ -91,7 +92,7 @@ describeWith(files, 'the embedding model from Hugging Face')('the local model', 
     let requests = 0;
     const hub = await serve(({ url }, response) => {
       requests++;
-      response.end(files!.find(([name]) => url === `/${DEFAULT_MODEL}/resolve/main/${name}`)![1]);
+      response.end(hubBytes(url));
     });
     const env = { HF_ENDPOINT: hub.url, FRESHCORPUS_CACHE: scratch() };
     await open({}, env).embedQuery('a');
@@ -100,6 +101,17 @@ describeWith(files, 'the embedding model from Hugging Face')('the local model', 
     writeFileSync(join(env.FRESHCORPUS_CACHE, 'models', DEFAULT_MODEL, WEIGHTS), 'cut short');
     await open({}, env).embedQuery('a');
     expect(requests).toBe(3);
+  });
+
+  it('tries again after a failed download', async () => {
+    let isUp = false;
+    const hub = await serve(({ url }, response) =>
+      isUp ? response.end(hubBytes(url)) : response.writeHead(503).end(),
+    );
+    const embedder = open({}, { HF_ENDPOINT: hub.url, FRESHCORPUS_CACHE: scratch() });
+    await expect(embedder.embedQuery('a')).rejects.toThrow('HTTP 503');
+    isUp = true;
+    expect(await embedder.embedQuery('a')).toHaveLength(384);
   });
 
   it('reads a folder, and takes it for the model that it holds', async () => {
