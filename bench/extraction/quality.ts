@@ -8,9 +8,9 @@ import { PEERS } from './peers.ts';
 import { type Score, scoreOf, truthOf, withoutHints } from './score.ts';
 import { printTable } from './table.ts';
 
-const PAGES_PER_SITE = 40;
-/** The slowest peer takes many seconds over each larger page. */
-const LARGEST_PAGE = 150_000;
+const PAGES_PER_SITE = 25;
+/** Keeps the slowest peer's run to minutes. */
+const LARGEST_PAGE = 100_000;
 
 interface Output {
   markdown: string;
@@ -31,7 +31,7 @@ function sampleOf(manual: Manual) {
   for (const page of pages.sort((a, b) => digest(a.url).localeCompare(digest(b.url)))) {
     const truth = sample.length < PAGES_PER_SITE && truthOf(page.html, manual);
     // Crawl4AI gives up on a page that opens with an XML declaration.
-    if (truth) sample.push({ url: page.url, html: page.html.replace(/^<\?xml.*?\?>/, ''), truth });
+    if (truth) sample.push({ url: page.url, html: page.html.replace(/^<\?xml.*?\?>/, ''), manual, truth });
   }
   return sample;
 }
@@ -79,20 +79,12 @@ function summary(results: Result[]) {
 export async function compareQuality(stripped: boolean) {
   const tools = ['freshcorpus', ...Object.keys(PEERS)];
   const results: Result[] = [];
-  for (const manual of MANUALS) {
-    const sample = sampleOf(manual);
-    const pages = sample.map(({ url, html }) => ({ url, html: stripped ? withoutHints(html) : html }));
-    for (const tool of tools) {
-      const outputs = tool in PEERS ? runPeer(tool, pages) : await runOurs(pages);
-      results.push(
-        ...outputs.map(({ markdown, ms }, index) => ({
-          tool,
-          manual,
-          ms,
-          score: scoreOf(markdown, sample[index]!.truth),
-        })),
-      );
-    }
+  const sample = MANUALS.flatMap(sampleOf);
+  const pages = sample.map(({ url, html }) => ({ url, html: stripped ? withoutHints(html) : html }));
+  for (const tool of tools) {
+    const outputs = tool in PEERS ? runPeer(tool, pages) : await runOurs(pages);
+    for (const [index, { manual, truth }] of sample.entries())
+      results.push({ tool, manual, ms: outputs[index]!.ms, score: scoreOf(outputs[index]!.markdown, truth) });
   }
   const rows = (label: string, includes: (manual: Manual) => boolean) =>
     tools.map((tool) => ({

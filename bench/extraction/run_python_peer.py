@@ -30,5 +30,9 @@ with open(pages_file, encoding="utf-8") as pages, open(output_file, "w", encodin
     for line in pages:
         page = json.loads(line)
         start = time.process_time()
-        markdown = convert(page["url"], page["html"]) or ""
+        try:
+            markdown = convert(page["url"], page["html"]) or ""
+        except ValueError as error:
+            print(f"{peer} failed on {page['url']}, which counts as empty: {error}", file=sys.stderr)
+            markdown = ""
         print(json.dumps({"markdown": markdown, "ms": (time.process_time() - start) * 1000}), file=output)
