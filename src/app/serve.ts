@@ -69,8 +69,9 @@ async function refresher(host: WorkspaceOptions, log: Receiver['log']): Promise<
       const report = await withWorkspace(host, (workspace) => runJob(workspace, 'refresh', hint));
       log(formatReport(report));
       const problems = report.sources.flatMap(({ crawl }) => (crawl ? [...crawl.failed, ...crawl.held] : []));
-      // Not `report.ok`: whether other pages are within their contract is not the sender's concern.
-      const errors = [...errorsOf(report), ...problems.map(({ url, reason }) => `${url}: ${reason}`)];
+      // Whether other pages are within their contract is not the sender's concern.
+      const faults = errorsOf({ ...report, freshness: undefined });
+      const errors = [...faults, ...problems.map(({ url, reason }) => `${url}: ${reason}`)];
       return { ok: errors.length === 0, changed: report.changed, commit: report.commit, errors };
     });
   };

@@ -104,7 +104,8 @@ export class ReviewBranch {
     const now = await forum?.pulls.latest();
     if (now?.number !== this.pull?.number || now?.status !== this.pull?.status) return undefined;
     const pull = now?.status === 'open' ? now : undefined;
-    if (forum && !isEmpty && (head !== this.tip || !pull) && !(await forum.shareBase())) return undefined;
+    if (forum && !isEmpty && (head !== this.tip || pull?.base !== forum.pulls.base) && !(await forum.shareBase()))
+      return undefined;
     const notices = await this.keepStrayWork();
     if (head && head !== this.tip && !(await this.move(head))) return undefined;
 

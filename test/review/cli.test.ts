@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { article } from '../support/project.ts';
-import { BRANCH, hosted } from './support.ts';
+import { BRANCH, hosted, revert } from './support.ts';
 
 test('without --push the changes wait on a local branch, and a dry run only describes them', async () => {
   const { site, project, github, onRemote } = await hosted({ source: { review: true } });
@@ -35,4 +35,18 @@ test("with --push it needs a token, and the clone's own commits stay out of the 
   project.commit({ 'README.md': 'Not pushed yet' });
   await project.refresh('--push');
   expect(offered()).toEqual(['A alpha.md', 'A index.md']);
+});
+
+test('a page that is reverted on the local branch stays turned down', async () => {
+  const { site, project } = await hosted({ source: { review: true } }, ['alpha', 'beta']);
+  await project.json('crawl');
+  project.git('merge', BRANCH);
+  site.pages['/alpha'] = article('alpha', '$24');
+  await project.json('crawl');
+  project.git('switch', BRANCH);
+  revert(project, 'alpha', 'main');
+
+  site.pages['/beta'] = article('beta', '$31');
+  await project.json('crawl');
+  expect(project.git('diff', '--name-only', 'main')).toBe('corpus/docs/beta.md');
 });

@@ -136,3 +136,19 @@ test("a limit that lasts too long, a wrong token and a stranger's branch each st
   expect((await attempt()).log).toMatch(/::error::.*does not start with a commit of ours/);
   expect(onRemote('rev-parse', BRANCH)).toBe(onRemote('rev-parse', 'main'));
 });
+
+test('it follows a change of `branch`, and gets over a closed pull request whose commits are gone', async () => {
+  const { github, project, config, run, onRemote } = await hosted({ source: { review: true } }, ['alpha']);
+  await run();
+  project.configure({ ...config, branch: 'corpus' });
+  project.git('push');
+  await run();
+  expect(github.pull.base.ref).toBe('corpus');
+  expect(onRemote('rev-parse', 'corpus')).toBe(onRemote('rev-parse', 'main'));
+
+  github.close({ deleteBranch: true });
+  onRemote('update-ref', '-d', 'refs/pull/1/head');
+  onRemote('gc', '--prune=now');
+  await run();
+  expect(github.pull.number).toBe(2);
+});

@@ -54,7 +54,7 @@ export function correct(clone: Project, name: string, wrong: string, right: stri
   clone.commit({ [path]: clone.read(path).replace(wrong, right) });
 }
 
-export function revert(clone: Project, name: string): void {
-  clone.git('checkout', 'origin/main', '--', `corpus/docs/${name}.md`);
+export function revert(clone: Project, name: string, base = 'origin/main'): void {
+  clone.git('checkout', base, '--', `corpus/docs/${name}.md`);
   clone.git('commit', '--message', `Keep ${name} as it was`);
 }

@@ -178,6 +178,7 @@ export class GitHubStandIn {
         return { status: 201, body: this.issues.at(-1) };
       case 'PATCH /pulls/N':
       case 'PATCH /issues/N': {
+        if (fields.base && !this.tipOf(fields.base)) return refusal(422, 'Validation Failed: base is invalid');
         const base = fields.base && { base: { ref: fields.base } };
         return { status: 200, body: Object.assign(item!, fields, labels && { labels }, base) };
       }

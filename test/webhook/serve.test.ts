@@ -1,5 +1,6 @@
 import { createHmac } from 'node:crypto';
 import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
 import { hosted } from '../review/support.ts';
 import { article, Project, scratch } from '../support/project.ts';
@@ -31,8 +32,10 @@ test('it will not start without a secret', async () => {
 });
 
 test('it refreshes the named pages, and acknowledges only what is done', async () => {
-  const { site, project, page } = await hosted();
-  await project.refresh('--push');
+  const { site, project, page } = await hosted({ source: { pages: { '/': { max_age: '1s' } } } });
+  await project.json('refresh', '--push');
+  // The home page is now late, which is no fault of a delivery.
+  await sleep(1000);
   const { send, child, done } = await serve(project, '--push');
   const changed = (name: string) => send({ event: 'content_changed', url: `${site.url}/${name}` });
 
