@@ -24,14 +24,20 @@ export function folderOf(url: string): string {
 }
 
 function globMatcher(globs: string[]): (url: URL) => boolean {
-  // `/docs/` reads as "that folder", though as a glob it would match one page.
-  const matches = picomatch(
-    globs.map((glob) => glob.replace(/(?<=.)\/$/, '/**').replace(/^\*(?!\*)/, '**/*')),
+  // `/docs/` reads as "that folder", though as a glob it would match one page. `*.pdf` reads as "in any folder".
+  const asMeant = (glob: string): string =>
+    glob
+      .replace(/(?<=.)\/$/, '/**')
+      .replace(/^\*\*/, '/**')
+      .replace(/^\*/, '/**/*');
+  // Both sides get a first segment, without which `/**/` would not match the top level.
+  const isMatch = picomatch(
+    globs.map((glob) => `root${asMeant(glob)}`),
     { dot: true },
   );
   const spellings = (path: string): string[] => [path, decoded(path), path.replace(/\/$/, '/index.html')];
   return ({ pathname, search, hash }) =>
-    spellings(pathname).some((path) => matches(path) || matches(path + search + hash));
+    spellings(pathname).some((path) => isMatch(`root${path}`) || isMatch(`root${path}${search}${hash}`));
 }
 
 export function decoded(text: string): string {

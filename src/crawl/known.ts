@@ -48,6 +48,7 @@ export class KnownPages {
   private readonly origin: string;
   private readonly states: SourceState['pages'];
   private readonly blobs: Blobs;
+  private reads = 0;
 
   constructor(source: Source, files: Files, state: SourceState, blobs: Blobs) {
     this.source = source;
@@ -79,6 +80,9 @@ export class KnownPages {
 
   async read(path: string): Promise<Page | undefined> {
     const blob = this.files.get(path);
-    return blob ? parsePage(path, await this.blobs.read(blob)) : undefined;
+    if (!blob) return undefined;
+    // Where this many have changed, more will have, and one round trip for all of them is quicker.
+    if (++this.reads === Math.max(8, Math.ceil(this.files.size / 1000))) this.blobs.expect([...this.files.values()]);
+    return parsePage(path, await this.blobs.read(blob));
   }
 }

@@ -14,6 +14,8 @@ interface Request {
 export class Blobs {
   private readonly repository: Repository;
   private readonly unwritten = new Map<string, Buffer>();
+  /** In a partial clone: what has been fetched or written. */
+  private readonly present = new Set<string>();
   private reader?: ChildProcessWithoutNullStreams;
   private requests: Request[] = [];
   private unasked: string[] = [];
@@ -34,6 +36,7 @@ export class Blobs {
       .update(content)
       .digest('hex');
     this.unwritten.set(id, content);
+    if (this.repository.remote?.isPartial) this.present.add(id);
     return id;
   }
 
@@ -54,20 +57,30 @@ export class Blobs {
     return new Promise((resolve, reject) => this.requests.push({ id, resolve, reject }));
   }
 
+  /** Says that these will be read, so that a partial clone can fetch them together. */
+  expect(ids: string[]): void {
+    this.asking = this.asking.then(() => this.fetch(ids));
+  }
+
   close(): void {
     this.reader?.stdin.end();
   }
 
   private async ask(): Promise<void> {
-    const ids = `${this.unasked.splice(0).join('\n')}\n`;
-    const { remote } = this.repository;
-    if (remote?.isPartial) {
-      // Left to itself, git would fetch what a partial clone lacks one file at a time. If this fails, it still will.
-      const options = ['--no-tags', '--no-write-fetch-head', '--filter=blob:none', '--negotiation-tip=refs/none/*'];
-      await this.repository.run(['fetch', remote.name, ...options, '--stdin'], ids).catch(() => {});
-    }
+    const ids = this.unasked.splice(0);
+    await this.fetch(ids);
     this.reader ??= this.startReader();
-    this.reader.stdin.write(ids);
+    this.reader.stdin.write(`${ids.join('\n')}\n`);
+  }
+
+  /** Left to itself, git fetches what a partial clone lacks one file at a time. If this fails, it still will. */
+  private async fetch(ids: string[]): Promise<void> {
+    const { remote } = this.repository;
+    const absent = remote?.isPartial ? ids.filter((id) => !this.present.has(id)) : [];
+    if (!remote || absent.length === 0) return;
+    for (const id of absent) this.present.add(id);
+    const options = ['--no-tags', '--no-write-fetch-head', '--filter=blob:none', '--negotiation-tip=refs/none/*'];
+    await this.repository.run(['fetch', remote.name, ...options, '--stdin'], `${absent.join('\n')}\n`).catch(() => {});
   }
 
   private startReader(): ChildProcessWithoutNullStreams {

@@ -87,6 +87,17 @@ describe('scope', () => {
     expect(included(source, ...paths)).toEqual(['/', '/api/a/b', '/größe/m']);
   });
 
+  test.each([
+    ['/**/*.html', ['/a.html', '/b/c.html']],
+    ['**/b/**', ['/b/c.html', '/b?print=1']],
+    ['/*.html', ['/a.html']],
+    ['*print=1', ['/b?print=1']],
+  ])('reads the glob %s as people mean it', (glob, expected) => {
+    expect(included({ url: 'https://example.com/', include: glob }, '/a.html', '/b/c.html', '/b?print=1')).toEqual(
+      expected,
+    );
+  });
+
   test('is just the named pages without follow', () => {
     expect(
       included({ url: 'https://example.com/pricing', follow: false }, '/pricing', '/pricing/', '/pricing/faq'),

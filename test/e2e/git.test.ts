@@ -122,3 +122,15 @@ test('a file that is not text is named on every run, and the rest is indexed', a
     });
   expect(await project.found('ferry plan')).toContain('$19');
 });
+
+test('a clone without file contents fetches them in a few round trips, however many pages change', async () => {
+  const topics = Array.from({ length: 150 }, (_, index) => `topic${index}`);
+  const { project, site } = await scenario(guides(...topics), KEYWORDS);
+  const remote = project.addRemote();
+  await project.run('crawl', '--push');
+  for (const topic of topics) site.pages[`/${topic}`] = article(topic, '$91');
+  const clone = Project.clone(remote, '--depth=1', '--filter=blob:none', '--sparse');
+  clone.env.GIT_TRACE = join(clone.root, '.git/trace');
+  expect((await clone.json('crawl', '--push')).sources[0].crawl.changed).toHaveLength(150);
+  expect(clone.read('.git/trace').match(/built-in: git fetch/g)!.length).toBeLessThan(15);
+});
