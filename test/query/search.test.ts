@@ -117,7 +117,7 @@ describe('an open corpus', () => {
   it('tries again to get a model that it could not', async () => {
     const [hub, project] = [await testSite(), Project.create({ sources: { docs: { url: 'http://127.0.0.1:1/' } } })];
     const store = await LocalStore.open(join(project.root, '.freshcorpus'));
-    const value = JSON.stringify({ model: `local:${DEFAULT_MODEL}` });
+    const value = JSON.stringify({ commit: project.git('rev-parse', 'HEAD'), model: `local:${DEFAULT_MODEL}` });
     await store.putNotes([{ kind: 'source', source: 'docs', key: 'record', value }]);
     await store.close();
     const env = { ...CLEAN_ENV, HF_ENDPOINT: hub.url, FRESHCORPUS_CACHE: scratch() };
