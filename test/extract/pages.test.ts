@@ -84,6 +84,7 @@ describe('an empty shell', () => {
     [`<div id=root><h1>Prices</h1><p>$9</p></div><div id=portal></div>${script}`, false],
     [`<h1>Loading</h1><p>Start at the back.</p>${script}`, false],
     [`<h1>Soon</h1>${script}`, false],
+    ['<h1>Moved</h1><p>See Vents.<div id=notes></div><script>byId("notes").innerHTML = ""</script>', false],
     [`<frameset><frame src=a></frameset>${script}`, false],
   ])('%s: %s', async (html, shell) => expect((await extractFrom(html)).signals.shell).toBe(shell));
 });

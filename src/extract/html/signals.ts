@@ -31,7 +31,7 @@ export function botCheckOf(elements: Element[], scripts: string[]): Signals['bot
 /** Whether the page has an empty place that a script is to fill. Read before anything is erased. */
 export function hasVacancy(elements: Element[], scripts: string[]): boolean {
   const fetching = scripts
-    .filter((script) => /\bfetch\(|XMLHttpRequest|innerHTML/.test(script))
+    .filter((script) => /\bfetch\(|XMLHttpRequest/.test(script))
     .join()
     .slice(0, 100_000);
   let lookups = 50;
