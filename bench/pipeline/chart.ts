@@ -3,7 +3,7 @@ import { figure, type Group } from './report.ts';
 import { labelOf, type Row } from './results.ts';
 import { SIDES } from './sides.ts';
 
-const [WIDTH, LABELS, BARS, LINE, MARGIN] = [860, 180, 170, 22, 20];
+const [WIDTH, LABELS, BARS, LINE, MARGIN] = [880, 205, 150, 22, 20];
 const PANELS = { build: 'First build', release: 'A real release', unchanged: 'Nothing changed' };
 
 // The chart brings its own background, so it is legible even where the page's theme is not the system's.

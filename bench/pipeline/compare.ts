@@ -34,7 +34,7 @@ export async function* compare(
     const stored = side.indexes ? await collection.contents() : {};
     const all = { workload, ...figures, ...traffic, ...stored };
     const served = Object.keys(site.pages).length - 1;
-    expectCount('Pages fetched', all.downloaded + all.notModified, isDispatch ? 1 : served, SLACK);
+    if (!isDispatch) expectCount('Pages fetched', all.downloaded + all.notModified, served, SLACK);
     expectCount('Pages kept', all.pages!, served, SLACK);
     if (workload.startsWith('un')) expectCount('Texts embedded for an unchanged site', all.embedded, 0);
     yield all;

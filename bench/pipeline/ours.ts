@@ -11,9 +11,9 @@ export const weaviateStore = ({ collection: { url, grpcUrl, name } }: StoreStage
   store: { provider: 'weaviate', url, grpc_url: grpcUrl, collection: name },
 });
 
-/** Makes the stage's folder a corpus repository that tracks the stage's site. */
+/** Makes the stage's folder a corpus repository that tracks the stage's site, or changes its settings. */
 export async function createRepository({ folder, site }: Stage, settings: object = {}) {
-  const docs = { url: `${site.url}/`, include: ['/', '/**/*.html'], concurrency: CONCURRENCY };
+  const docs = { url: `${site.url}/`, include: ['/', '**/*.html'], concurrency: CONCURRENCY };
   writeFileSync(join(folder, 'freshcorpus.yml'), stringify({ sources: { docs }, ...settings }));
   await git(folder, 'init', '--initial-branch=main');
   await git(folder, 'add', 'freshcorpus.yml');

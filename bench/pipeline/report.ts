@@ -60,7 +60,7 @@ function verdictOf({ measure, ours, against, limit, isStrict }: Target) {
     Measure: measure,
     Ours: figure(ours),
     Against: against ? `${figure(against.value)} (${against.name})` : '',
-    Ratio: against && against.value > 0 ? (ours / against.value).toFixed(2) : '',
+    Ratio: against && against.value > 0 ? figure(ours / against.value) : '',
     Target: `${isStrict ? '<' : '≤'} ${figure(limit)}${against ? '×' : ''}`,
     Result: (isStrict ? ours < allowed : ours <= allowed) ? 'met' : '**missed**',
   };

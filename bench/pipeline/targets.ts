@@ -35,9 +35,10 @@ function compare(rows: Row[]): Target[] {
   const pick = (workload: string, ...sides: string[]) =>
     rows.filter((row) => row.workload === workload && sides.includes(row.side!));
   // Waiting for the site is nobody's fault, so with latency only the time above a bare fetch counts.
-  const waiting = latency ? pick('build', 'floor')[0]?.seconds : 0;
-  if (waiting === undefined) return [];
-  const own = (row: Row) => row.seconds! - waiting;
+  const floorOf = ({ workload, side }: Row) =>
+    pick(workload === 'unchanged' && !PEERS.includes(side!) ? 'unchanged' : 'build', 'floor')[0];
+  if (latency && !rows.every(floorOf)) return [];
+  const own = (row: Row) => row.seconds! - (latency ? floorOf(row)!.seconds! : 0);
   const unit = latency ? 's above a bare fetch' : 's';
 
   const crawl = ratio(`Crawl alone, ${unit}`, pick('build', 'crawl')[0], pick('build', 'crawl4ai'), own, 0.5);

@@ -2,6 +2,7 @@
 
 import peer
 
+from hashlib import sha1
 from pathlib import Path
 
 from llama_index.core import Document
@@ -15,11 +16,14 @@ from loading import connect, load
 DOCSTORE = "docstore.json"
 
 
+def document_of(page):
+    # With the URL as its id, replacing a page would delete every other whose URL has the same words.
+    name = sha1(page.metadata["url"].encode()).hexdigest()
+    return Document(id_=name, text=page.page_content, metadata=page.metadata, excluded_embed_metadata_keys=["url"])
+
+
 def refresh(settings):
-    documents = [
-        Document(id_=page.metadata["url"], text=page.page_content, metadata=page.metadata, excluded_embed_metadata_keys=["url"])
-        for page in load(settings)
-    ]
+    documents = [document_of(page) for page in load(settings)]
     docstore = SimpleDocumentStore.from_persist_path(DOCSTORE) if Path(DOCSTORE).exists() else SimpleDocumentStore()
     with connect(settings) as client:
         IngestionPipeline(
