@@ -11,7 +11,7 @@ export type Outcome =
   /** There is no page here: a confirmed 404, or `noindex`. */
   | { kind: 'gone'; reason: string }
   /** We may not or will not read it, which says nothing about whether it exists. */
-  | { kind: 'refused'; reason: string }
+  | { kind: 'refused'; reason: string; isDenial?: boolean }
   | { kind: 'failed'; reason: string }
   | Redirect;
 

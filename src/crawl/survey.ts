@@ -1,5 +1,5 @@
 import { pagePath } from '../corpus/paths.ts';
-import { NEVER, type SourceState } from '../corpus/state.ts';
+import type { SourceState } from '../corpus/state.ts';
 import { type Decision, decide, type Policy } from './decide.ts';
 import { type Address, Frontier } from './frontier.ts';
 import type { KnownPages } from './known.ts';
@@ -91,9 +91,10 @@ export class Survey {
 
   private retryTime({ url, path, outcome }: Visit, { isPassage }: { isPassage?: boolean }): number {
     const { site, state, reach } = this.parts;
-    const wasRemoved = reach !== 'full' && state.skips.get(path)?.retry === 0;
-    if (isPassage || wasRemoved) return 0;
-    return outcome.kind === 'refused' ? NEVER : Date.now() + site.scope.termsOf(url).maxAge / 2;
+    const wasPage = state.pages.has(path) || (reach !== 'full' && state.skips.get(path)?.retry === 0);
+    // A firewall that has taken against us for an hour answers just as a members' area does.
+    const isDenial = outcome.kind === 'refused' && outcome.isDenial;
+    return isPassage || wasPage || isDenial ? 0 : Date.now() + site.scope.termsOf(url).maxAge / 2;
   }
 
   private follow({ url, known, outcome, links, feeds }: Visit): void {

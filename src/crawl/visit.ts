@@ -175,7 +175,8 @@ function withoutBody(answer: Exclude<Answer, Body>, isKnown: boolean): Outcome {
   if (isGone(answer)) return { kind: 'gone', reason };
   const isTransient = answer.status >= 500 || [407, 408, 425, 429].includes(answer.status);
   if (isTransient || isKnown) return { kind: 'failed', reason };
-  return refused([401, 403].includes(answer.status) ? `${reason}; if it needs a login, set "headers"` : reason);
+  if (![401, 403].includes(answer.status)) return refused(reason);
+  return { kind: 'refused', reason: `${reason}; if it needs a login, set "headers"`, isDenial: true };
 }
 
 function withoutOwnRoute(link: string, pageUrl: string): string {

@@ -96,6 +96,13 @@ test('a page that never loaded stops failing the run once nothing links to it', 
   expect((await project.run('refresh', '--full')).code).toBe(0);
 });
 
+test('a new page that was denied for a while is added as soon as it is not', async () => {
+  const { project, site } = await published({ ...guides('ferry'), '/ferry': { status: 403 } });
+  site.pages['/ferry'] = article('ferry');
+  await project.refresh();
+  expect(project.files()).toContain('docs/ferry.md');
+});
+
 describe('--accept', () => {
   test('takes a collapsed page and removes a soft 404, for good, but never takes a challenge', async () => {
     const { project, site } = await published({ ...guides(...TOPICS), '/ferry': long('ferry') });
