@@ -10,8 +10,6 @@ import { findMoves } from './moves.ts';
 import { sourceOf } from './paths.ts';
 import type { ChangedPage, PageVersion } from './results.ts';
 
-export { sourceOf };
-
 export interface File {
   path: string;
   blob: string;
