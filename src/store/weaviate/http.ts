@@ -1,5 +1,4 @@
-import { request as plainRequest, type RequestOptions } from 'node:http';
-import { request as secureRequest } from 'node:https';
+import type { RequestOptions } from 'node:http';
 import { text } from 'node:stream/consumers';
 
 export interface HttpReply {
@@ -10,7 +9,11 @@ export interface HttpReply {
 /** Not `fetch`, which takes longer to load than all that a quiet run asks of the store. */
 export function httpCall(url: string, options: RequestOptions, body?: string): Promise<HttpReply> {
   return new Promise((resolve, reject) => {
-    const request = (url.startsWith('https:') ? secureRequest : plainRequest)(url, options, (response) => {
+    // An `import` of these reads every export, and so loads `fetch` after all.
+    const client = url.startsWith('https:')
+      ? process.getBuiltinModule('node:https')
+      : process.getBuiltinModule('node:http');
+    const request = client.request(url, options, (response) => {
       text(response).then((reply) => resolve({ status: response.statusCode ?? 0, body: reply }), reject);
     });
     request.on('error', (error: NodeJS.ErrnoException) => {
