@@ -35,9 +35,11 @@ function globMatcher(globs: string[]): (url: URL) => boolean {
     globs.map((glob) => `root${asMeant(glob)}`),
     { dot: true },
   );
-  const spellings = (path: string): string[] => [path, decoded(path), path.replace(/\/$/, '/index.html')];
-  return ({ pathname, search, hash }) =>
-    spellings(pathname).some((path) => isMatch(`root${path}`) || isMatch(`root${path}${search}${hash}`));
+  return ({ pathname, search, hash }) => {
+    const spellings = new Set([pathname, decoded(pathname), pathname.replace(/\/$/, '/index.html')]);
+    const suffixes = search || hash ? ['', search + hash] : [''];
+    return [...spellings].some((path) => suffixes.some((suffix) => isMatch(`root${path}${suffix}`)));
+  };
 }
 
 export function decoded(text: string): string {
@@ -51,7 +53,7 @@ export function decoded(text: string): string {
 export function scopeOf(source: Source): Scope {
   const { origin } = new URL(source.urls[0]);
   const starts = new Set(source.urls.map(normalizeUrl));
-  const folders = source.urls.map(folderOf);
+  const folders = [...new Set(source.urls.map(folderOf))];
   const isIncluded = source.include.length > 0 ? globMatcher(source.include) : (): boolean => true;
   const isExcluded = source.exclude.length > 0 ? globMatcher(source.exclude) : (): boolean => false;
   const rules = source.pages.map((rule) => ({ ...rule, matches: globMatcher([rule.glob]) }));
@@ -60,13 +62,14 @@ export function scopeOf(source: Source): Scope {
     includes(address) {
       const url = URL.parse(address);
       if (url?.origin !== origin) return false;
-      const normal = normalizeUrl(address);
-      if (starts.has(normal) || starts.has(normal.replace(/\/$/, ''))) return true;
       const isBelow = folders.some((folder) => `${url.pathname}/`.startsWith(folder));
-      return source.follow && isBelow && isIncluded(url) && !isExcluded(url);
+      if (source.follow && isBelow && isIncluded(url) && !isExcluded(url)) return true;
+      const normal = normalizeUrl(address);
+      return starts.has(normal) || starts.has(normal.replace(/\/$/, ''));
     },
     termsOf(address) {
-      const applying = rules.filter((rule) => rule.matches(new URL(address)));
+      const url = rules.length > 0 && new URL(address);
+      const applying = url ? rules.filter((rule) => rule.matches(url)) : [];
       const maxAges = applying.flatMap((rule) => rule.maxAge ?? []);
       return {
         maxAge: maxAges.length > 0 ? Math.min(...maxAges) : source.maxAge,
