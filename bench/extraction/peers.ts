@@ -3,8 +3,8 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { cached } from '../sites.ts';
+import { crawlersPython } from '../virtualenvs.ts';
 
-const PYTHON_PEERS = ['crawl4ai==0.9.5', 'trafilatura==2.4.0'];
 const DEFUDDLE = 'defuddle@0.19.13';
 
 /** Converts each page of a JSON-lines file, and writes `{markdown, ms}` lines to another. */
@@ -15,13 +15,7 @@ const run = (cwd: string, command: string, ...args: string[]) =>
   execFileSync(command, args, { cwd, stdio: ['ignore', 'ignore', 'inherit'] });
 
 function python(peer: string): Converter {
-  return (pagesFile, outputFile) => {
-    const folder = cached(PYTHON_PEERS.join('+'), (into) => {
-      run(into, 'python3', '-m', 'venv', '.');
-      run(into, 'bin/python', '-m', 'pip', 'install', '--quiet', '--no-compile', ...PYTHON_PEERS);
-    });
-    run(folder, 'bin/python', here('run_python_peer.py'), peer, pagesFile, outputFile);
-  };
+  return (pagesFile, outputFile) => run('.', crawlersPython(), here('run_python_peer.py'), peer, pagesFile, outputFile);
 }
 
 const defuddle: Converter = (pagesFile, outputFile) => {

@@ -1,7 +1,7 @@
+import { crawlersPython, indexersPython } from '../virtualenvs.ts';
 import { action, cli, corpusPages, createRemote, createRepository, instantModel, weaviateStore } from './ours.ts';
 import { program, run, type Timing, timed } from './process.ts';
 import { CONCURRENCY, type StoreStage } from './stage.ts';
-import { crawlersPython, indexersPython } from './virtualenvs.ts';
 
 /** In the order in which they are run. `unvalidated` is an unchanged refresh of a site that sends no ETags. */
 export const WORKLOADS = ['build', 'unchanged', 'release', 'dispatch', 'unvalidated'];

@@ -4,12 +4,12 @@ import { sum } from '../../src/base/collections.ts';
 import { readBlocks } from '../../src/chunk/blocks.ts';
 import { plainText } from '../../src/chunk/plain.ts';
 import { countTokens } from '../../src/chunk/tokens.ts';
+import { indexersPython } from '../virtualenvs.ts';
 import { MANUALS, type Pages, readPages, withContents } from './manuals.ts';
 import { cli, corpusPages, createRepository, instantModel } from './ours.ts';
 import { program, run } from './process.ts';
 import type { Figures } from './results.ts';
 import { type Stage, takeTraffic } from './stage.ts';
-import { indexersPython } from './virtualenvs.ts';
 
 /** The words of each paragraph, table row and code block, once. */
 function blocksOf(pages: Pages): Set<string> {

@@ -1,6 +1,5 @@
 import type { APIError } from 'openai';
-import { FreshcorpusError, messageOf } from '../base/errors.ts';
-import { truncate } from '../base/text.ts';
+import { clauseOf, FreshcorpusError } from '../base/errors.ts';
 import { MINUTE } from '../base/time.ts';
 import { CONFIG_FILE } from '../config/parse.ts';
 import type { ChatConfig, Environment } from '../config/types.ts';
@@ -64,9 +63,8 @@ export function openChat({ model, baseUrl }: ChatConfig, env: Environment): Chat
   };
 
   const fail = (error: unknown): never => {
-    // Servers quote the key that they refuse, so the error keeps no cause.
-    const said = key ? messageOf(error).replaceAll(key, '***') : messageOf(error);
-    const reason = truncate(said.replace(/\s+/g, ' ').replace(/\.$/, ''), 300);
+    // The error keeps no cause, which could hold the key.
+    const reason = clauseOf(error, key);
     const remedy = remedyFor(error as APIError, keyName);
     throw new FreshcorpusError('chat', `Asking ${model} at ${new URL(baseURL).host} failed: ${reason}. ${remedy}`);
   };

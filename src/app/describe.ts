@@ -7,7 +7,7 @@ import type { Source } from '../config/types.ts';
 import { byKind, type PageChange, tally } from '../corpus/change.ts';
 import { type Page, parsePage } from '../corpus/page.ts';
 import type { SourceState } from '../corpus/state.ts';
-import { openEmbedder } from '../embed/open.ts';
+import { priceOf } from '../embed/open.ts';
 import type { Wording } from '../github/pulls.ts';
 import { formatSpending, spending } from '../report/cost.ts';
 import type { Workspace } from './workspace.ts';
@@ -73,15 +73,13 @@ function readChanges({ blobs }: Workspace, changes: PageChange[]): Promise<ReadC
 }
 
 async function costOfMerging({ config }: Workspace, changes: ReadChange[]): Promise<string> {
-  // Only the price is asked for, so a job that crawls needs no key.
-  const { hasVectors, price } = openEmbedder(config.embedding, { OPENAI_API_KEY: 'unused' });
-  if (!hasVectors) return 'Merging embeds nothing.';
+  if (config.embedding.provider === 'none') return 'Merging embeds nothing.';
   const { toEmbed } = await import('../changes/cost.ts');
   const { chunks, tokens } = toEmbed(
     changes.flatMap(({ was }) => was ?? []),
     changes.flatMap(({ is }) => is ?? []),
   );
   return chunks > 0
-    ? `Merging embeds up to ${formatSpending(spending(chunks, tokens, price))}.`
+    ? `Merging embeds up to ${formatSpending(spending(chunks, tokens, priceOf(config.embedding)))}.`
     : 'Merging embeds nothing.';
 }

@@ -22,6 +22,8 @@ export async function loadConfig(root: string, env: Environment): Promise<{ conf
     );
   }
   const config = parseConfig(configText, env);
+  // A model's folder is named from the config, wherever in the repository the command runs.
+  if (config.embedding.model?.startsWith('.')) config.embedding.model = join(root, config.embedding.model);
   for (const source of config.sources) await checkSelectors(source);
   return { config, configText };
 }

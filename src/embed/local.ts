@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
+import pLimit from 'p-limit';
 import { FreshcorpusError, messageOf } from '../base/errors.ts';
 import { digest } from '../base/hash.ts';
 import type { Progress } from '../base/progress.ts';
@@ -79,6 +80,7 @@ export function localEmbedder(
   const source = findModel(config.model ?? DEFAULT_MODEL, env, progress);
   // A failed load is not kept: in a server, the next call may find the network back.
   let model: Model | undefined;
+  const inOrder = pLimit(1);
   let turn: Promise<unknown> = Promise.resolve();
 
   async function run(text: string): Promise<Float32Array> {
@@ -109,11 +111,13 @@ export function localEmbedder(
     model: `local:${source.name}`,
     hasVectors: true,
     price: 0,
-    async embed(texts) {
-      const vectors: Float32Array[] = [];
-      for (const text of texts) vectors.push(await embedOne(text));
-      return vectors;
-    },
+    // Calls finish one after another rather than all at the end, so that an interrupted run has stored the most.
+    embed: (texts) =>
+      inOrder(async () => {
+        const vectors: Float32Array[] = [];
+        for (const text of texts) vectors.push(await embedOne(text));
+        return vectors;
+      }),
     embedQuery: embedOne,
     async close() {
       await turn;

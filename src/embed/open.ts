@@ -3,7 +3,7 @@ import type { Progress } from '../base/progress.ts';
 import type { EmbeddingConfig, Environment } from '../config/types.ts';
 import type { Embedder } from './embedder.ts';
 import { localEmbedder } from './local.ts';
-import { openAIEmbedder } from './openai.ts';
+import { openAIEmbedder, openAIPrice } from './openai.ts';
 import type { Runtime } from './runtime.ts';
 
 export interface EmbedderOptions {
@@ -30,4 +30,9 @@ export function openEmbedder(config: EmbeddingConfig, env: Environment, options:
   if (config.provider === 'none') return NONE;
   if (config.provider === 'openai') return openAIEmbedder(config, env);
   return localEmbedder(config, env, options.runtime ?? 'native', options.progress);
+}
+
+/** Dollars per million tokens, if known. It needs no key. */
+export function priceOf(config: EmbeddingConfig): number | undefined {
+  return config.provider === 'openai' ? openAIPrice(config) : 0;
 }

@@ -1,6 +1,7 @@
 import type { APIError, OpenAI } from 'openai';
 import pLimit from 'p-limit';
-import { FreshcorpusError, messageOf } from '../base/errors.ts';
+import { batches, batchesByWeight } from '../base/collections.ts';
+import { clauseOf, FreshcorpusError } from '../base/errors.ts';
 import type { EmbeddingConfig, Environment } from '../config/types.ts';
 import type { Embedder } from './embedder.ts';
 
@@ -47,19 +48,11 @@ function rootCause(error: unknown): unknown {
 }
 
 function batchesOf(texts: string[], size: number): string[][] {
-  const batches: string[][] = [];
-  let bytes = 0;
-  for (const text of texts) {
-    const last = batches.at(-1);
-    const length = Buffer.byteLength(text);
-    bytes += length;
-    if (last && last.length < size && bytes <= MAX_BYTES) last.push(text);
-    else {
-      batches.push([text]);
-      bytes = length;
-    }
-  }
-  return batches;
+  return batches(texts, size).flatMap((batch) => batchesByWeight(batch, MAX_BYTES, (text) => Buffer.byteLength(text)));
+}
+
+export function openAIPrice({ price, baseUrl, model = DEFAULT_MODEL }: EmbeddingConfig): number | undefined {
+  return price ?? (baseUrl ? undefined : PRICES[model]);
 }
 
 function check(config: EmbeddingConfig, key: string | undefined): void {
@@ -117,9 +110,8 @@ export function openAIEmbedder(config: EmbeddingConfig, env: Environment): Embed
 
   function failure(error: unknown): FreshcorpusError {
     const host = URL.parse(config.baseUrl ?? '')?.host ?? 'OpenAI';
-    const said = messageOf(rootCause(error));
-    // Servers quote the key that they refuse. For the same reason the error keeps no cause.
-    const reason = (key ? said.replaceAll(key, '***') : said).replace(/\s+/g, ' ').replace(/\.$/, '').slice(0, 300);
+    // The error keeps no cause, which could hold the key.
+    const reason = clauseOf(rootCause(error), key);
     return new FreshcorpusError(
       'embedder',
       `Embedding with ${model} at ${host} failed: ${reason}. ${remedyFor(error as APIError)}`,
@@ -144,7 +136,7 @@ export function openAIEmbedder(config: EmbeddingConfig, env: Environment): Embed
   return {
     model: `openai:${model}${dimensions ? `:${dimensions}` : ''}`,
     hasVectors: true,
-    price: config.price ?? (config.baseUrl ? undefined : PRICES[model]),
+    price: openAIPrice(config),
     embed,
     embedQuery: async (query) => (await embed([query]))[0] as Float32Array,
     close: async () => {},

@@ -1,7 +1,7 @@
 import { sum } from '../base/collections.ts';
 import { count, formatNumber } from '../base/text.ts';
-import type { Report } from './report.ts';
 import { abridged } from './lines.ts';
+import type { Report } from './report.ts';
 
 /** How a file's chunks in the store differ from git. */
 export interface Drift {

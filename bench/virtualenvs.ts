@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
-import { digest } from '../../src/base/hash.ts';
-import { cached } from '../sites.ts';
+import { digest } from '../src/base/hash.ts';
+import { cached } from './sites.ts';
 
 const INDEXERS = [
   'langchain-core==1.9.8',
@@ -19,7 +19,6 @@ const INDEXERS = [
   'openai==3.77.0',
   'weaviate-client==4.25.1',
 ];
-/** The extraction benchmark's list, so that the two share one installation. */
 const CRAWLERS = ['crawl4ai==0.9.5', 'trafilatura==2.4.0'];
 
 function python(name: string, packages: string[]): string {
