@@ -1,5 +1,5 @@
 import type { APIError } from 'openai';
-import { clauseOf, FreshcorpusError } from '../base/errors.ts';
+import { FreshcorpusError, reasonOf } from '../base/errors.ts';
 import { MINUTE } from '../base/time.ts';
 import { CONFIG_FILE } from '../config/parse.ts';
 import type { ChatConfig, Environment } from '../config/types.ts';
@@ -64,7 +64,7 @@ export function openChat({ model, baseUrl }: ChatConfig, env: Environment): Chat
 
   const fail = (error: unknown): never => {
     // The error keeps no cause, which could hold the key.
-    const reason = clauseOf(error, key);
+    const reason = reasonOf(error, key);
     const remedy = remedyFor(error as APIError, keyName);
     throw new FreshcorpusError('chat', `Asking ${model} at ${new URL(baseURL).host} failed: ${reason}. ${remedy}`);
   };

@@ -20,8 +20,9 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-/** What a service said, as a short clause. Services quote the key that they refuse, so it is taken out. */
-export function clauseOf(error: unknown, key: string | undefined): string {
-  const said = key ? messageOf(error).replaceAll(key, '***') : messageOf(error);
-  return truncate(said.replace(/\s+/g, ' ').replace(/\.$/, ''), 300);
+/** What a service or the network said, fit for one of our messages: the innermost cause, on one line, with no key. */
+export function reasonOf(failure: unknown, key?: string): string {
+  if (failure instanceof Error && failure.cause) return reasonOf(failure.cause, key);
+  const said = key ? messageOf(failure).replaceAll(key, '***') : messageOf(failure);
+  return truncate(said.replace(/\s+/g, ' ').replace(/[. ]+$/, ''), 300);
 }

@@ -1,7 +1,7 @@
 import type { APIError, OpenAI } from 'openai';
 import pLimit from 'p-limit';
 import { batches, batchesByWeight } from '../base/collections.ts';
-import { clauseOf, FreshcorpusError } from '../base/errors.ts';
+import { FreshcorpusError, reasonOf } from '../base/errors.ts';
 import type { EmbeddingConfig, Environment } from '../config/types.ts';
 import type { Embedder } from './embedder.ts';
 
@@ -41,10 +41,6 @@ function remedyFor({ status, code, type }: Partial<APIError>): string {
   if (status === 429) return 'Lower embedding.concurrency, or try again later.';
   if (status && status < 500) return 'Check embedding.model, embedding.dimensions and embedding.base_url.';
   return 'Check embedding.base_url and that the service is up, then run again.';
-}
-
-function rootCause(error: unknown): unknown {
-  return error instanceof Error && error.cause ? rootCause(error.cause) : error;
 }
 
 function batchesOf(texts: string[], size: number): string[][] {
@@ -111,7 +107,7 @@ export function openAIEmbedder(config: EmbeddingConfig, env: Environment): Embed
   function failure(error: unknown): FreshcorpusError {
     const host = URL.parse(config.baseUrl ?? '')?.host ?? 'OpenAI';
     // The error keeps no cause, which could hold the key.
-    const reason = clauseOf(rootCause(error), key);
+    const reason = reasonOf(error, key);
     return new FreshcorpusError(
       'embedder',
       `Embedding with ${model} at ${host} failed: ${reason}. ${remedyFor(error as APIError)}`,

@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Errors, type Index, Pinecone } from '@pinecone-database/pinecone';
-import { FreshcorpusError } from '../../base/errors.ts';
-import { reasonOf } from '../errors.ts';
+import { FreshcorpusError, reasonOf } from '../../base/errors.ts';
 import type { PineconeSettings } from '../settings.ts';
 
 const TIMEOUT_MS = 60_000;

@@ -1,5 +1,4 @@
-import { FreshcorpusError } from '../../base/errors.ts';
-import { reasonOf } from '../errors.ts';
+import { FreshcorpusError, reasonOf } from '../../base/errors.ts';
 import type { WeaviateSettings } from '../settings.ts';
 import { GrpcChannel, GrpcRefusal } from './grpc.ts';
 import { httpCall } from './http.ts';
