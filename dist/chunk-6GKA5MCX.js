@@ -1,0 +1,3 @@
+import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);
+import{truncate}from"./chunk-SRV7PXQD.js";var FreshcorpusError=class extends Error{name="FreshcorpusError";code;constructor(code,message,options){super(message,options),this.code=code}};function messageOf(error){return error instanceof AggregateError&&!error.message?messageOf(error.errors[0]):error instanceof Error?error.message:String(error)}function reasonOf(failure,key){if(failure instanceof Error&&failure.cause)return reasonOf(failure.cause,key);let said=key?messageOf(failure).replaceAll(key,"***"):messageOf(failure);return truncate(
+said.replace(/\s+/g," ").replace(/[. ]+$/,""),300)}export{FreshcorpusError,messageOf,reasonOf};

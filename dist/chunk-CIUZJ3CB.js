@@ -1,0 +1,2 @@
+import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);
+import{ChromeReleaseChannel}from"./chunk-NT46QHDN.js";function convertPuppeteerChannelToBrowsersChannel(channel){switch(channel){case"chrome":return ChromeReleaseChannel.STABLE;case"chrome-dev":return ChromeReleaseChannel.DEV;case"chrome-beta":return ChromeReleaseChannel.BETA;case"chrome-canary":return ChromeReleaseChannel.CANARY}}export{convertPuppeteerChannelToBrowsersChannel};

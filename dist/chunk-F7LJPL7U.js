@@ -1,0 +1,2 @@
+import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);
+var UNITS={d:864e5,h:36e5,m:6e4,s:1e3};function formatDuration(milliseconds){let[unit,size]=Object.entries(UNITS).find(([,length])=>milliseconds>=length)??["s",1e3];return`${Number((milliseconds/size).toFixed(1))}${unit}`}function isoTime(time){let date=new Date(time??Number.NaN);return Number.isNaN(date.getTime())?void 0:date.toISOString()}export{UNITS,formatDuration,isoTime};

@@ -1,0 +1,3 @@
+import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);
+function count(amount,noun){return`${formatNumber(amount)} ${noun}${amount===1?"":"s"}`}function formatNumber(amount){return String(Math.round(amount)).replace(/\B(?=(\d{3})+$)/g,",")}function printable(text){return text.replace(/(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu,"").replace(/^([^\S\n]*):(?=:)/gm,"$1: ").replaceAll("##[","## [")}function truncate(text,length){return text.length<=length?text:`${text.slice(0,length-1).replace(/[\ud800-\udbff]$/,"")}\u2026`}function compare(a,b){return+(a>
+b)-+(a<b)}export{count,formatNumber,printable,truncate,compare};

@@ -1,0 +1,2 @@
+import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);
+import{listTree}from"./chunk-3Z66NFAH.js";import{CORPUS}from"./chunk-3ITI5XH5.js";async function targetAt(repository,commit){let entries=await listTree(repository,[commit,"--",`${CORPUS}/`]),folders=entries.filter(({type})=>type==="tree");return{commit,trees:new Map(folders.map(({path,id})=>[path.slice(CORPUS.length+1),id])),strays:entries.filter(({type})=>type==="blob").map(({path})=>path)}}export{targetAt};
