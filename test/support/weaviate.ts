@@ -14,6 +14,8 @@ export interface WeaviateAddress {
 
 export interface WeaviateServer extends WeaviateAddress {
   readonly pid: number;
+  /** Where it keeps its data. */
+  readonly folder: string;
   /** SIGKILL. The data stays. */
   kill(): Promise<void>;
   /** Starts again on the same ports and data, killing the server first if it runs. */
@@ -110,6 +112,7 @@ export async function startWeaviate(settings: Record<string, string> = {}): Prom
     get pid() {
       return child.pid!;
     },
+    folder,
     kill,
     restart: () => kill().then(() => launch(binary)),
     stop,

@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
@@ -111,6 +111,24 @@ test('an interrupted first crawl keeps the pages that it fetched', async () => {
 });
 
 describeWith(weaviateBinary(), 'a Weaviate binary to kill')('Weaviate killed in mid-batch', () => {
+  test('chunks can be removed although the kill lost the lengths of their text', async () => {
+    const server = await startWeaviate();
+    onTestFinished(() => server.stop());
+    const { project, site } = await scenario(guides(...topics(8)), { store: weaviateStore(server) });
+    await project.refresh();
+    await server.kill();
+    // Weaviate saves this file only at the end of a batch, so a kill in the first leaves chunks that it does not cover.
+    const files = readdirSync(server.folder, { recursive: true, encoding: 'utf8' });
+    const lengths = files.filter((file) => file.includes('proplengths'));
+    expect(lengths).not.toEqual([]);
+    for (const file of lengths) rmSync(join(server.folder, file));
+    await server.restart();
+
+    delete site.pages['/topic3'];
+    expect((await project.refresh()).sources[0].index.chunks_removed).toBeGreaterThan(0);
+    expect(await project.json('verify')).toMatchObject({ exit: 0, drift: [] });
+  });
+
   test('after the next run every chunk is in the vector index', async () => {
     const server = await startWeaviate();
     onTestFinished(() => server.stop());

@@ -1,7 +1,16 @@
 import { batches, collect } from '../../base/collections.ts';
 import { FreshcorpusError } from '../../base/errors.ts';
 import { noteId, wellFormed, wordsOf } from '../encoding.ts';
-import { CHUNK_FIELDS, chunkFields, chunkFrom, type Field, NOTE_FIELDS, noteFields, noteFrom } from '../fields.ts';
+import {
+  CHUNK_FIELDS,
+  chunkFields,
+  chunkFrom,
+  type Field,
+  type Fields,
+  NOTE_FIELDS,
+  noteFields,
+  noteFrom,
+} from '../fields.ts';
 import {
   BATCH,
   distinctBatches,
@@ -20,6 +29,11 @@ import { SEARCHED } from './schema.ts';
 
 /** The most that one read asks for. */
 const PAGE = 5000;
+/**
+ * Weaviate botches the delete of an object with a searchable property whose lengths it has no tally of, and a crash
+ * in mid-batch can lose that tally. A mark goes before all other writes, and with these blanks it starts each tally.
+ */
+const BLANKS: Fields = { title: '', headings: [''], text: '' };
 
 export class WeaviateStore implements Store {
   readonly label: string;
@@ -79,7 +93,8 @@ export class WeaviateStore implements Store {
 
   /** With no vector and no searchable text, a note is out of reach of every kind of search. */
   putNotes(notes: Note[]): Promise<void> {
-    return this.collection.write(notes.map((note) => entryOf(noteId(note), noteFields(note))));
+    const fields = (note: Note): Fields => ({ ...noteFields(note), ...(note.kind === 'mark' && BLANKS) });
+    return this.collection.write(notes.map((note) => entryOf(noteId(note), fields(note))));
   }
 
   removeNotes(notes: NoteKey[]): Promise<void> {
