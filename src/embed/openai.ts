@@ -43,6 +43,16 @@ function remedyFor({ status, code, type }: Partial<APIError>): string {
   return 'Check embedding.base_url and that the service is up, then run again.';
 }
 
+/** Base64 is a quarter the size of a list of numbers, but some servers send the list whatever is asked. */
+function vectorOf(embedding: unknown): Float32Array {
+  const bytes = typeof embedding === 'string' ? new Uint8Array(Buffer.from(embedding, 'base64')) : undefined;
+  const numbers = bytes && bytes.length % 4 === 0 ? new Float32Array(bytes.buffer) : embedding;
+  const isList = Array.isArray(numbers) || numbers instanceof Float32Array;
+  if (!isList || !numbers.length || !numbers.every(Number.isFinite))
+    throw new Error('it gave a vector that is not a list of numbers');
+  return Float32Array.from(numbers);
+}
+
 function batchesOf(texts: string[], size: number): string[][] {
   return batches(texts, size).flatMap((batch) => batchesByWeight(batch, MAX_BYTES, (text) => Buffer.byteLength(text)));
 }
@@ -73,17 +83,16 @@ export function openAIEmbedder(config: EmbeddingConfig, env: Environment): Embed
 
   async function request(input: string[]): Promise<Float32Array[]> {
     client ??= connect(config, key);
-    const { data } = await (await client).embeddings.create({ model, input, dimensions, encoding_format: 'float' });
+    const { data } = await (await client).embeddings.create({ model, input, dimensions, encoding_format: 'base64' });
     if (data?.length !== input.length)
       throw new Error(`it gave ${data?.length ?? 0} vectors for ${input.length} texts`);
     return data
       .sort((a, b) => a.index - b.index)
       .map(({ embedding }) => {
-        if (!Array.isArray(embedding) || !embedding.length || !embedding.every(Number.isFinite))
-          throw new Error('it gave a vector that is not a list of numbers');
-        width ??= embedding.length;
-        if (embedding.length !== width) throw new Error(`it gave ${embedding.length} dimensions, not ${width}`);
-        return Float32Array.from(embedding);
+        const vector = vectorOf(embedding);
+        width ??= vector.length;
+        if (vector.length !== width) throw new Error(`it gave ${vector.length} dimensions, not ${width}`);
+        return vector;
       });
   }
 

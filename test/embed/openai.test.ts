@@ -111,7 +111,7 @@ describe('against a server that strays from the API', () => {
   }
   const vector = (index: number, embedding: unknown) => ({ index, embedding });
 
-  it('matches vectors to texts by index', async () => {
+  it('takes lists of numbers, and matches them to texts by index', async () => {
     expect(await embedFrom([vector(1, [2]), vector(0, [1])])).toEqual([Float32Array.of(1), Float32Array.of(2)]);
   });
 
@@ -119,6 +119,8 @@ describe('against a server that strays from the API', () => {
     ['too few vectors', [vector(0, [1])], {}, '1 vectors for 2 texts'],
     ['no vectors', undefined, {}, '0 vectors for 2 texts'],
     ['nulls', [vector(0, [1]), vector(1, [null])], {}, 'not a list of numbers'],
+    ['base64 that is cut short', [vector(0, [1]), vector(1, 'AACA')], {}, 'not a list of numbers'],
+    ['base64 of what is not a number', [vector(0, [1]), vector(1, 'AADAfw==')], {}, 'not a list of numbers'],
     ['uneven lengths', [vector(0, [1]), vector(1, [1, 2])], {}, '2 dimensions, not 1'],
     ['ignored dimensions', [vector(0, [1]), vector(1, [1])], { dimensions: 4 }, '1 dimensions, not 4'],
   ])('refuses %s', async (_, data, config, message) => {
