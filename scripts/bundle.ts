@@ -1,11 +1,21 @@
 import { chmodSync, copyFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { build, type Metafile } from 'esbuild';
+import { build, type Metafile, type Plugin } from 'esbuild';
 import { writeTypes } from './types.ts';
 
 const ROOT = fileURLToPath(new URL('..', import.meta.url));
 const WASM_RUNTIME = ['ort-wasm-simd-threaded.mjs', 'ort-wasm-simd-threaded.wasm'];
+
+/** `@actions/core` imports a whole HTTP stack for a function that we never call. This lets it be left out. */
+const leanActionsCore: Plugin = {
+  name: 'lean-actions-core',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\.\/(oidc-utils|platform)\.js$/ }, ({ path, resolveDir }) =>
+      /@actions.core/.test(resolveDir) ? { path: join(resolveDir, path), sideEffects: false } : undefined,
+    );
+  },
+};
 
 /** Writes the CLI, the Action and the library into one flat folder, sharing chunks that load on demand. */
 export async function bundle(outdir: string): Promise<void> {
@@ -30,6 +40,7 @@ export async function bundle(outdir: string): Promise<void> {
     legalComments: 'none',
     metafile: true,
     logLevel: 'error',
+    plugins: [leanActionsCore],
     // Native modules cannot be bundled. The Action's path needs neither.
     external: ['libsql', 'onnxruntime-node'],
     banner: {

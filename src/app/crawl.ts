@@ -56,7 +56,6 @@ export class Crawling {
       }
     };
     try {
-      await this.workspace.states.fetch();
       await pMap(tasks, crawl, { concurrency: SOURCES_AT_ONCE });
     } finally {
       await this.converter.close();

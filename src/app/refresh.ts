@@ -32,7 +32,7 @@ export async function runJob(workspace: Workspace, job: Job, options: RefreshOpt
   const findings: IndexFindings = { sources: [], notices: [], errors: [] };
   const tasks = job === 'index' ? [] : await crawlTasks(workspace, options, findings);
   const indexes = job !== 'crawl' && workspace.hasStore;
-  await refuseWhatCannotWork(workspace, tasks, indexes, options);
+  const [branch] = await Promise.all([workspace.branch(), refuseWhatCannotWork(workspace, tasks, indexes, options)]);
 
   const dryRun = Boolean(options.dryRun);
   const judged = job === 'index' ? selectSources(workspace.config, options.source) : tasks.map(({ source }) => source);
@@ -58,7 +58,7 @@ export async function runJob(workspace: Workspace, job: Job, options: RefreshOpt
       [added, changed, moved, removed].some((pages) => pages.length > 0),
     ),
     dry_run: dryRun,
-    branch: (await workspace.branch()).name,
+    branch: branch.name,
     commit: dryRun ? undefined : run.commit,
     ...findings,
     freshness,
@@ -119,7 +119,7 @@ async function refuseWhatCannotWork(
 /** Gives the last commit that it made. */
 async function crawl(workspace: Workspace, tasks: CrawlTask[], dryRun: boolean): Promise<string | undefined> {
   const [branch, { Crawling }] = await Promise.all([workspace.branch(), import('./crawl.ts')]);
-  const base = await branch.base();
+  const [base] = await Promise.all([branch.base(), workspace.states.fetch()]);
   if (workspace.publishing === 'remote' && !dryRun) {
     const trunk = await workspace.trunk();
     const isCurrent = await workspace.usesConfigOf(trunk === branch.name ? base : await branch.sharedTip(trunk));

@@ -8,6 +8,8 @@ import type { Extraction, Resource } from '../extract/extraction.ts';
 
 export const THREADS = Math.min(availableParallelism(), 4);
 const HEAP_MB = 400;
+/** Node's default room for new objects costs each thread tens of megabytes more, and converts no faster. */
+const HEAP = { maxOldGenerationSizeMb: HEAP_MB, maxYoungGenerationSizeMb: 16 };
 
 /**
  * Extracts pages on other threads, which start when first needed. Beside using every core, that lets a page that
@@ -21,7 +23,7 @@ export class Converter {
       workerpool.pool(bundleFile('worker.js'), {
         maxWorkers: THREADS,
         workerType: 'thread',
-        workerThreadOpts: { resourceLimits: { maxOldGenerationSizeMb: HEAP_MB }, execArgv: [] },
+        workerThreadOpts: { resourceLimits: HEAP, execArgv: [] },
       }),
     );
     try {

@@ -146,6 +146,8 @@ export class Crawl {
       !this.isFull &&
       page.state?.rules === rules &&
       !isDue(page, scope, state, dueWithin, listings?.entries.get(page.url));
+    // A start page that is not stored is converted anew each time, which can go on while the others are checked.
+    for (const url of startPages(source)) if (!this.pages.files.has(pagePath(source.name, url))) frontier.add(url);
     for (const page of known) {
       if (page.state) traps.remember(page.url, page.state.textHash);
       if (!scope.includes(page.url))
