@@ -11,7 +11,7 @@ import { withDiskCache } from './vectors.ts';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { only: { type: 'string', default: '' }, every: { type: 'string', default: '1' } },
+  options: { only: { type: 'string', default: '' }, queries: { type: 'string', default: '' } },
 });
 const chunkings = CHUNKINGS.filter(({ name }) => new RegExp(values.only).test(name));
 
@@ -24,12 +24,10 @@ function header(title: string, ...cells: string[]): void {
 }
 
 async function quality(title: string, folder: string, allSets: QuerySets): Promise<void> {
-  const names = pageNames(folder).filter((_, index) => index % Number(values.every) === 0);
-  const pages = await markdownPages(folder, names);
-  const sets = Object.entries(allSets).map(([name, all]) => ({
-    name,
-    queries: all.filter((query) => query.pages.some((page) => names.includes(page))),
-  }));
+  const pages = await markdownPages(folder);
+  const sets = Object.entries(allSets)
+    .map(([name, queries]) => ({ name, queries }))
+    .filter(({ name }) => new RegExp(values.queries).test(name));
   const model = openEmbedder({ provider: 'local', maxTokensPerRun: Infinity }, process.env);
   const embedder = await withDiskCache(model);
   const columns = sets.map(({ name, queries }) => `${name} (${queries.length})`);
