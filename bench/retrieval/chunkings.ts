@@ -29,10 +29,8 @@ function langChain(kind: 'plain' | 'Markdown', chunkSize: number): Chunking {
   };
 }
 
-export const OURS: Chunking = { name: 'freshcorpus', split: async (page) => chunkPage(page) };
-
 export const CHUNKINGS: Chunking[] = [
-  OURS,
+  { name: 'freshcorpus', split: async (page) => chunkPage(page) },
   langChain('plain', 1000),
   langChain('plain', 2000),
   langChain('Markdown', 1000),

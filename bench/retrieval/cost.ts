@@ -1,25 +1,6 @@
-import { sum } from '../../src/base/collections.ts';
 import { readBlocks } from '../../src/chunk/blocks.ts';
 import { chunkPage } from '../../src/chunk/chunk.ts';
-import { countTokens } from '../../src/chunk/tokens.ts';
-import type { Chunking } from './chunkings.ts';
 import type { Page } from './manuals.ts';
-
-export interface Site {
-  folder: string;
-  pages: Page[];
-}
-
-async function embeddedTexts(chunking: Chunking, { folder, pages }: Site): Promise<Set<string>> {
-  const pieces = await Promise.all(pages.map((page) => chunking.split(page, folder)));
-  return new Set(pieces.flat().map(({ embedText }) => embedText));
-}
-
-/** The tokens to embed on going from one release to the next, if no text is ever paid for twice. */
-export async function releaseTokens(chunking: Chunking, older: Site, newer: Site): Promise<number> {
-  const paid = await embeddedTexts(chunking, older);
-  return sum(await embeddedTexts(chunking, newer), (text) => (paid.has(text) ? 0 : countTokens(text)));
-}
 
 export const EDITS: Record<string, (sentence: string) => string> = {
   'one word replaced': (sentence) => sentence.replace(/\b[a-z]{4,}(?= [a-z]+ [a-z]+\.$)|\b[a-z]+(?=\.$)/, 'otherwise'),

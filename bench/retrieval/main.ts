@@ -1,10 +1,10 @@
 import { parseArgs } from 'node:util';
 import { openEmbedder } from '../../src/embed/open.ts';
 import { retrieve } from '../../src/query/retrieve.ts';
-import { npmManual, postgresPair, pythonManual } from '../sites.ts';
+import { postgresPair, pythonManual } from '../sites.ts';
 import { CHUNKINGS } from './chunkings.ts';
-import { chunkingMilliseconds, EDITS, oneChunkShare, releaseTokens, type Site } from './cost.ts';
-import { markdownPages, pageNames } from './manuals.ts';
+import { chunkingMilliseconds, EDITS, oneChunkShare } from './cost.ts';
+import { markdownPages } from './manuals.ts';
 import { buildIndex, countChunks, RESULTS, type Search, scanningOnce, score } from './quality.ts';
 import { postgresQueries, pythonQueries, type QuerySets } from './queries.ts';
 import { withDiskCache } from './vectors.ts';
@@ -57,18 +57,10 @@ async function quality(title: string, folder: string, allSets: QuerySets): Promi
 }
 
 async function cost(): Promise<void> {
-  const site = async (folder: string): Promise<Site> => ({
-    folder,
-    pages: await markdownPages(folder, pageNames(folder, { withIndex: true })),
-  });
-  const [older, newer] = (await Promise.all(postgresPair().map(site))) as [Site, Site];
-  const npm = [await site(npmManual('11.5.2')), await site(npmManual('11.6.0'))] as const;
-  console.log(`\nChunking takes ${chunkingMilliseconds(newer.pages).toFixed(1)} ms of CPU a PostgreSQL page.`);
-  header('Tokens embedded for a release', 'Chunks', 'PostgreSQL', 'npm');
-  for (const chunking of chunkings)
-    row(chunking.name, await releaseTokens(chunking, older, newer), await releaseTokens(chunking, ...npm));
+  const pages = await markdownPages(postgresPair()[1]);
+  console.log(`\nChunking takes ${chunkingMilliseconds(pages).toFixed(1)} ms of CPU a PostgreSQL page.`);
   header('Edits that embed at most one chunk', 'Edit', 'Share');
-  for (const [name, edit] of Object.entries(EDITS)) row(name, oneChunkShare(newer.pages, edit).toFixed(3));
+  for (const [name, edit] of Object.entries(EDITS)) row(name, oneChunkShare(pages, edit).toFixed(3));
 }
 
 const PARTS: Record<string, () => Promise<void>> = {

@@ -16,18 +16,18 @@ const NAVIGATION = 'script, style, nav, .navheader, .navfooter, .headerlink, .id
 
 export const readHtml = (folder: string, name: string): Buffer => readFileSync(join(folder, `${name}.html`));
 
-export function pageNames(folder: string, { withIndex = false } = {}): string[] {
+export function pageNames(folder: string): string[] {
   return readdirSync(folder, { recursive: true, encoding: 'utf8' })
     .filter((file) => file.endsWith('.html'))
     .map((file) => file.slice(0, -'.html'.length))
-    .filter((name) => withIndex || !INDEX_PAGE.test(name))
+    .filter((name) => !INDEX_PAGE.test(name))
     .sort();
 }
 
 /** Pages as freshcorpus converts them, with no site-specific rule. */
-export async function markdownPages(folder: string, names = pageNames(folder)): Promise<Page[]> {
+export async function markdownPages(folder: string): Promise<Page[]> {
   const pages: Page[] = [];
-  for (const name of names) {
+  for (const name of pageNames(folder)) {
     const resource = {
       url: `https://docs.example/${name}.html`,
       contentType: 'text/html',
