@@ -32,6 +32,8 @@ export interface EmbeddedChunk {
   chunk: Chunk;
   /** Absent under `provider: none`. */
   vector?: Float32Array;
+  /** No read found it, but a write that never finished may have left it half stored. */
+  mayLinger?: boolean;
 }
 
 export type NoteKind = 'source' | 'mark' | 'page';

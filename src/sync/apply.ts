@@ -125,8 +125,13 @@ async function writeWindow(
   await store.remove(plans.flatMap((plan) => plan.unindexed).map(({ id }) => id));
   const queryableTime = new Date().toISOString();
   const writes = plans.flatMap((plan) => plan.writes);
+  const isInDoubt = (turn.doubtSince ?? job.doubtSince) !== undefined;
   await store.put(
-    writes.map(({ chunk }) => ({ chunk: { ...chunk, queryableTime }, vector: vectors.get(chunk.embedHash) })),
+    writes.map(({ chunk, replaces }) => ({
+      chunk: { ...chunk, queryableTime },
+      vector: vectors.get(chunk.embedHash),
+      mayLinger: isInDoubt && !replaces,
+    })),
   );
   turn.confirm();
   await store.remove(plans.flatMap((plan) => plan.removals).map(({ id }) => id));

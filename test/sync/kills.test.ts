@@ -111,21 +111,31 @@ test('an interrupted first crawl keeps the pages that it fetched', async () => {
 });
 
 describeWith(weaviateBinary(), 'a Weaviate binary to kill')('Weaviate killed in mid-batch', () => {
-  test('chunks can be removed although the kill lost the lengths of their text', async () => {
+  /** Weaviate saves each index by itself, so a kill can lose one and keep the others. */
+  async function afterLosing(file: RegExp) {
     const server = await startWeaviate();
     onTestFinished(() => server.stop());
     const { project, site } = await scenario(guides(...topics(8)), { store: weaviateStore(server) });
     await project.refresh();
     await server.kill();
-    // Weaviate saves this file only at the end of a batch, so a kill in the first leaves chunks that it does not cover.
-    const files = readdirSync(server.folder, { recursive: true, encoding: 'utf8' });
-    const lengths = files.filter((file) => file.includes('proplengths'));
-    expect(lengths).not.toEqual([]);
-    for (const file of lengths) rmSync(join(server.folder, file));
+    const lost = readdirSync(server.folder, { recursive: true, encoding: 'utf8' }).filter((name) => file.test(name));
+    expect(lost).not.toEqual([]);
+    for (const name of lost) rmSync(join(server.folder, name), { recursive: true });
     await server.restart();
+    return { project, site };
+  }
 
+  test('chunks can be removed although the kill lost the lengths of their text', async () => {
+    const { project, site } = await afterLosing(/proplengths$/);
     delete site.pages['/topic3'];
     expect((await project.refresh()).sources[0].index.chunks_removed).toBeGreaterThan(0);
+    expect(await project.json('verify')).toMatchObject({ exit: 0, drift: [] });
+  });
+
+  test.each(['path', '_id'])('chunks that a filter on %s no longer finds are written anew', async (property) => {
+    const { project } = await afterLosing(new RegExp(`property_${property}$`));
+    expect((await project.json('verify')).exit).toBe(1);
+    await project.run('verify', '--repair');
     expect(await project.json('verify')).toMatchObject({ exit: 0, drift: [] });
   });
 

@@ -62,7 +62,15 @@ export class Collection {
     for (const batch of batches(ids, BATCH)) {
       const reply = await this.ifExists('BatchDelete', { where: where([['_id', batch]]) });
       if (reply?.failed) throw this.connection.refused(`${reply.failed} of ${reply.matches} objects were not deleted`);
+      // A crash can hide an object from every filter, even one on its id.
+      if (reply && reply.matches < batch.length)
+        for (const id of batch) await this.connection.rest('DELETE', `objects/${this.name}/${id}`);
     }
+  }
+
+  /** Asks no index. */
+  async has(id: string): Promise<boolean> {
+    return this.existed && (await this.connection.rest('GET', `objects/${this.name}/${id}`)) !== undefined;
   }
 
   /** Where vectors are indexed in the background, as in Cloud, one that waits its turn is not lost. */

@@ -20,6 +20,10 @@ export function entryOf(uuid: string, fields: Fields, vector?: Float32Array): En
   return { uuid, vector: vector && vectorBytes(vector), properties: { scalars: { fields: scalars }, lists } };
 }
 
+export function emptyEntry(uuid: string): Entry {
+  return { uuid, properties: { scalars: { fields: {} }, lists: [] } };
+}
+
 export function fieldsOf({ properties }: Result): Fields {
   const fields: Record<string, Fields[keyof Fields]> = {};
   for (const [name, value] of Object.entries(properties?.values?.fields ?? {})) fields[name] = plain(value);

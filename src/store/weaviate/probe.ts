@@ -43,8 +43,16 @@ async function failing(
   test: (chunks: Stored[]) => Promise<Stored[]>,
 ): Promise<Set<string>> {
   const failed = new Set<string>();
-  for (const batch of distinctBatches(ids))
-    for (const { id } of await test(await stored(collection, batch))) failed.add(id);
+  for (const batch of distinctBatches(ids)) {
+    const found = await stored(collection, batch);
+    const embedded = batch.flatMap((id) => {
+      const vector = found.get(id);
+      return vector ? { id, vector } : [];
+    });
+    for (const { id } of await test(embedded)) failed.add(id);
+    // One that is there, though a filter on its id misses it, cannot be probed and must be written anew.
+    for (const id of batch) if (!found.has(id) && (await collection.has(id))) failed.add(id);
+  }
   return failed;
 }
 
@@ -60,12 +68,10 @@ async function isReachable(collection: Collection, { id, vector }: Stored): Prom
   return hits.some((hit) => hit.id === id) || (hits[OPEN_SEARCH_HITS - 1]?.distance ?? 1) < SAME_PLACE;
 }
 
-async function stored(collection: Collection, ids: string[]): Promise<Stored[]> {
+async function stored(collection: Collection, ids: string[]): Promise<Map<string, Float32Array | undefined>> {
   const request = { properties: NO_PROPERTIES, metadata: { id: true, vector: true }, limit: ids.length };
-  return (await collection.search([['_id', ids]], request)).flatMap((result) => {
-    const vector = vectorOf(result);
-    return vector ? [{ id: result.metadata.id, vector }] : [];
-  });
+  const results = await collection.search([['_id', ids]], request);
+  return new Map(results.map((result) => [result.metadata.id, vectorOf(result)]));
 }
 
 async function notFound(collection: Collection, chunks: Stored[]): Promise<Stored[]> {

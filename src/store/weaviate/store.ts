@@ -22,7 +22,7 @@ import {
 import type { WeaviateSettings } from '../settings.ts';
 import type { Chunk, EmbeddedChunk, Filter, Hit, Note, NoteKey, NoteKind, Store } from '../store.ts';
 import { Collection } from './collection.ts';
-import { BUCKETS, entryOf, fieldsOf, vectorOf } from './objects.ts';
+import { BUCKETS, emptyEntry, entryOf, fieldsOf, vectorOf } from './objects.ts';
 import { unindexed } from './probe.ts';
 import { near, type Query, type Result, type SearchRequest } from './protocol.ts';
 import { SEARCHED } from './schema.ts';
@@ -72,6 +72,8 @@ export class WeaviateStore implements Store {
   }
 
   async put(chunks: EmbeddedChunk[]): Promise<void> {
+    // Weaviate indexes only what differs from the object that it has, and deletes only what its indexes find.
+    await this.collection.write(chunks.flatMap(({ chunk, mayLinger }) => (mayLinger ? emptyEntry(chunk.id) : [])));
     await this.collection.write(chunks.map(({ chunk, vector }) => entryOf(chunk.id, chunkFields(chunk), vector)));
   }
 
