@@ -1,4 +1,5 @@
 import { FreshcorpusError } from '../base/errors.ts';
+import { count } from '../base/text.ts';
 import { CONFIG_FILE } from '../config/parse.ts';
 import { isPagePath, sourceFolder } from '../corpus/paths.ts';
 import { identityOf } from '../git/remote.ts';
@@ -13,7 +14,7 @@ import type { Workspace } from './workspace.ts';
 
 export interface IndexOptions
   extends Pick<RefreshOptions, 'source' | 'rebuild' | 'dryRun'>,
-    Pick<SyncRequest, 'audit' | 'observe'> {
+    Pick<SyncRequest, 'audit' | 'observe' | 'observeCutOff'> {
   /** For a dry run: the commit that a crawl would have made. */
   commit?: string;
 }
@@ -101,6 +102,7 @@ export async function indexCorpus(workspace: Workspace, options: IndexOptions, f
       budget: config.embedding.maxTokensPerRun,
       fromScratch: rebuild && dryRun,
       observe: options.observe,
+      observeCutOff: options.observeCutOff,
     });
   }
   for (const path of target.strays.filter(isPagePath)) {
@@ -124,6 +126,10 @@ async function syncAll(context: SyncContext, requests: SyncRequest[], findings: 
     }
     for (const path of sync.record?.unreadable ?? [])
       report.errors.push(`${path} is not UTF-8 text, so it is not indexed. Save it as UTF-8.`);
+    if (sync.unmended > 0) {
+      const remedy = '"freshcorpus index --rebuild" builds it anew.';
+      report.errors.push(`The vector index could not be mended at ${count(sync.unmended, 'chunk')}. ${remedy}`);
+    }
   }
 }
 

@@ -1,6 +1,7 @@
 import { selectSources } from '../config/load.ts';
 import { exclusively } from '../git/lock.ts';
 import type { Drift, Verification } from '../report/verification.ts';
+import type { Chunk } from '../store/store.ts';
 import type { FilePlan } from '../sync/windows.ts';
 import { type IndexFindings, indexCorpus } from './indexing.ts';
 import type { Workspace } from './workspace.ts';
@@ -10,26 +11,31 @@ export interface VerifyOptions {
   repair?: boolean;
 }
 
-function driftOf({ path, writes, removals, unindexed }: FilePlan): Drift {
-  const lost = new Set(unindexed.map(({ id }) => id));
-  const stale = writes.filter((write) => write.replaces).length;
-  const missing = writes.filter(({ chunk, replaces }) => !replaces && !lost.has(chunk.id)).length;
-  return { path, missing, stale, extra: removals.length, unindexed: lost.size };
-}
+const NO_DRIFT = { missing: 0, stale: 0, extra: 0, unindexed: 0 };
 
 /** Compares the store with git, chunk by chunk, and probes the vector index. A repair writes only what differs. */
 export async function verify(workspace: Workspace, { source, repair = false }: VerifyOptions): Promise<Verification> {
   if (source !== undefined) selectSources(workspace.config, source);
   const findings: IndexFindings = { sources: [], notices: [], errors: [] };
-  const drift: Drift[] = [];
+  const files = new Map<string, Drift>();
+  const note = (path: string, faults: Partial<Drift>): void => {
+    if (Object.values(faults).some(Boolean)) files.set(path, { path, ...NO_DRIFT, ...files.get(path), ...faults });
+  };
   const observe = (plans: FilePlan[]): void => {
-    drift.push(
-      ...plans.map(driftOf).filter(({ missing, stale, extra, unindexed }) => missing + stale + extra + unindexed > 0),
-    );
+    for (const { path, writes, removals } of plans) {
+      const stale = writes.filter((write) => write.replaces).length;
+      note(path, { missing: writes.length - stale, stale, extra: removals.length });
+    }
+  };
+  const cutOff = new Map<string, string>();
+  const observeCutOff = (chunks: Chunk[]): void => {
+    for (const { id, path } of chunks) cutOff.set(id, path);
   };
   await exclusively(workspace.repository, workspace.progress, () =>
-    indexCorpus(workspace, { source, audit: true, dryRun: !repair, observe }, findings),
+    indexCorpus(workspace, { source, audit: true, dryRun: !repair, observe, observeCutOff }, findings),
   );
+  for (const path of cutOff.values()) note(path, { unindexed: (files.get(path)?.unindexed ?? 0) + 1 });
+  const drift = [...files.values()];
   const isWhole = findings.sources.every(({ errors }) => errors.length === 0);
   return { ok: isWhole && (repair || drift.length === 0), repaired: repair, drift, ...findings };
 }

@@ -2,7 +2,7 @@ import { collect } from '../base/collections.ts';
 import { noteId } from '../store/encoding.ts';
 import { LocalStore } from '../store/local/store.ts';
 import type { WhichChunks } from '../store/selection.ts';
-import type { Chunk, EmbeddedChunk, Filter, Hit, Note, NoteKey, NoteKind, Store } from '../store/store.ts';
+import type { Chunk, EmbeddedChunk, Filter, Hit, Note, NoteKey, NoteKind, Probe, Store } from '../store/store.ts';
 import { readRecords } from '../sync/notes.ts';
 
 /** The most results that Weaviate and Pinecone give for one query. */
@@ -70,8 +70,11 @@ export class Overlay implements Store {
     await this.memory.remove(ids);
   }
 
-  unindexed(ids: string[]): Promise<string[]> {
-    return this.base.unindexed(ids.filter((id) => !this.written.has(id)));
+  unindexed(ids: string[], probe?: Probe): Promise<string[]> {
+    return this.base.unindexed(
+      ids.filter((id) => !this.written.has(id)),
+      probe,
+    );
   }
 
   async notes(kind: NoteKind, which?: { source: string; keys?: string[] }): Promise<Note[]> {

@@ -32,7 +32,7 @@ export interface EmbeddedChunk {
   chunk: Chunk;
   /** Absent under `provider: none`. */
   vector?: Float32Array;
-  /** No read found it, but a write that never finished may have left it half stored. */
+  /** A write that never finished may have left it half stored, so it must be indexed from scratch. */
   mayLinger?: boolean;
 }
 
@@ -63,6 +63,14 @@ export interface Hit {
 }
 
 /**
+ * What to look for, each with the ones before it. The last two take a search for each chunk.
+ * - `absent`: chunks that the vector index does not hold.
+ * - `damaged`: chunks, of any source, at which searches for these come to a dead end.
+ * - `missed`: all else that keeps a search with no filter from them. A healthy index can have some of that.
+ */
+export type Probe = 'absent' | 'damaged' | 'missed';
+
+/**
  * Every call takes lists of any length, the empty one included, and may overlap with others. A write that resolves
  * is whole, and later reads through this object see it. Reading creates nothing: a missing collection reads as empty.
  */
@@ -78,8 +86,8 @@ export interface Store {
   /** Inserts or overwrites. Rejects if any one chunk failed, or may have missed the vector index. */
   put(chunks: EmbeddedChunk[]): Promise<void>;
   remove(ids: string[]): Promise<void>;
-  /** Those of these stored chunks that vector search cannot find. Only removing and inserting them mends that. */
-  unindexed(ids: string[]): Promise<string[]>;
+  /** What must be inserted anew for vector search to find these stored chunks. */
+  unindexed(ids: string[], probe?: Probe): Promise<string[]>;
 
   notes(kind: NoteKind, which?: { source: string; keys?: string[] }): Promise<Note[]>;
   putNotes(notes: Note[]): Promise<void>;

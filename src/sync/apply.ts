@@ -68,9 +68,8 @@ export async function execute(job: Job, execution: Execution): Promise<void> {
 
       supply.buy(missing, vectors, !turn);
       const present = plans.filter((plan) => plan.blob);
-      for (const { path, blob, removals, unindexed } of plans) {
-        if (!blob) departed.push({ path, ids: [...removals, ...unindexed].map(({ id }) => id) });
-      }
+      for (const { path, blob, removals } of plans)
+        if (!blob) departed.push({ path, ids: removals.map(({ id }) => id) });
       const apply = async (): Promise<void> => {
         const ready = new Map(
           await Promise.all([...vectors].map(async ([hash, vector]) => [hash, await vector] as const)),
@@ -122,15 +121,13 @@ async function writeWindow(
   turn: Turn,
 ): Promise<void> {
   turn.confirm();
-  await store.remove(plans.flatMap((plan) => plan.unindexed).map(({ id }) => id));
   const queryableTime = new Date().toISOString();
   const writes = plans.flatMap((plan) => plan.writes);
-  const isInDoubt = (turn.doubtSince ?? job.doubtSince) !== undefined;
   await store.put(
     writes.map(({ chunk, replaces }) => ({
       chunk: { ...chunk, queryableTime },
       vector: vectors.get(chunk.embedHash),
-      mayLinger: isInDoubt && !replaces,
+      mayLinger: job.isInDoubt && !replaces,
     })),
   );
   turn.confirm();

@@ -21,6 +21,12 @@ export function isLive(run: string, { host, pid, renewed }: Mark): boolean {
   return Date.now() - renewed < LEASE && (host !== hostname() || isAlive(pid, run));
 }
 
+/** Leaves the mark of a run that never finished, so that the next run compares the whole source with git. */
+export function leaveInDoubt(store: Store, source: string, since: number): Promise<void> {
+  const mark: Mark = { host: hostname(), pid: process.pid, started: since, renewed: 0 };
+  return store.putNotes([noteOf('mark', source, randomUUID(), mark)]);
+}
+
 /**
  * Does `work` on a source under a mark of this run's own. The mark keeps other runs waiting while it is renewed, and
  * if the work does not finish it stays, to tell the next run that the record no longer describes the store.

@@ -6,11 +6,12 @@ import { CHUNKER_VERSION } from '../chunk/version.ts';
 import type { Embedder } from '../embed/embedder.ts';
 import type { Blobs } from '../git/blobs.ts';
 import type { Repository } from '../git/repository.ts';
-import type { Store } from '../store/store.ts';
+import type { Chunk, Store } from '../store/store.ts';
 import { emptyTally, execute, overBudget, type Tally } from './apply.ts';
 import { checkModel } from './guard.ts';
 import { allFiles, changedFiles, isSound, type Settings } from './job.ts';
 import { type Turn, underMark } from './mark.ts';
+import { findCutOff, hasLostVectors, mendUntilWhole, type Survey } from './mend.ts';
 import { checkNote, readMarks, readRecords, recordNote, type SourceRecord } from './notes.ts';
 import type { Target } from './target.ts';
 import { VectorSupply } from './vectors.ts';
@@ -40,6 +41,7 @@ export interface SyncRequest {
   /** For a dry run: plan as if the store had been cleared. */
   fromScratch?: boolean;
   observe?(plans: FilePlan[]): void;
+  observeCutOff?(chunks: Chunk[]): void;
 }
 
 /** How the store was brought to the target: not at all, from a git diff, or by comparing all that it holds. */
@@ -51,15 +53,20 @@ export class SourceSync {
   method: Method = 'current';
   /** What the store holds afterwards. */
   record?: SourceRecord;
+  /** How many chunks stayed out of reach of vector search, for all the mending. */
+  unmended = 0;
   private readonly context: SyncContext;
   private readonly request: SyncRequest;
   private readonly settings: Settings;
+  private readonly survey: Survey;
 
   constructor(context: SyncContext, request: SyncRequest) {
     this.context = context;
     this.request = request;
     this.settings = { ...request.settings, model: context.embedder.model, chunker: CHUNKER_VERSION };
     this.record = request.fromScratch ? undefined : context.records.get(request.source);
+    const { store, progress } = context;
+    this.survey = { store, progress, source: request.source, observe: (chunks) => request.observeCutOff?.(chunks) };
   }
 
   async run(): Promise<void> {
@@ -71,6 +78,7 @@ export class SourceSync {
     if (isClean && isSameTree) {
       if (!dryRun) await store.putNotes([checkNote(source)]);
     } else if (dryRun) {
+      await this.findDamage();
       await this.bringTo(target, Boolean(isClean), Boolean(fromScratch) || records.size === 0);
     } else {
       await underMark(store, source, progress, (turn) => this.takeTurn(turn));
@@ -82,6 +90,14 @@ export class SourceSync {
     const { source } = this.request;
     const [marks, stored] = await Promise.all([readMarks(store, source), store.count(source)]);
     return marks.size === 0 && isSound(this.record, this.settings, stored);
+  }
+
+  /** Whether the vector index is damaged. Given a turn, this also mends what it finds. */
+  private async findDamage(turn?: Turn): Promise<boolean> {
+    if (!this.context.embedder.hasVectors) return false;
+    if (this.request.audit) return (await findCutOff(this.survey, 'damaged', turn)) > 0;
+    if (turn?.doubtSince === undefined || !(await hasLostVectors(this.survey, turn.doubtSince))) return false;
+    return (await findCutOff(this.survey, 'missed', turn)) > 0;
   }
 
   private async takeTurn(turn: Turn): Promise<void> {
@@ -97,7 +113,10 @@ export class SourceSync {
     if (!this.record)
       await store.putNotes([recordNote(source, { ...this.settings, chunks: 0, tokens: 0, unreadable: [] })]);
 
+    // Chunks written into a damaged vector index can be cut off as well, so it is mended first.
+    const wasDamaged = await this.findDamage(turn);
     const record = await this.bringTo(target, isClean, records.size === 0 && stored === 0, turn);
+    if (wasDamaged) this.unmended = await mendUntilWhole(this.survey, turn);
     const found = this.method === 'reconcile' ? await store.count(source) : record.chunks;
     if (found !== record.chunks) {
       const problem = `The ${store.label} holds ${count(found, 'chunk')} of ${source} where it should hold ${record.chunks}`;
@@ -123,7 +142,7 @@ export class SourceSync {
       ...(diff
         ? { files: diff, isNew: false }
         : await allFiles(repository, fromScratch ? undefined : store, source, commit)),
-      doubtSince: embedder.hasVectors ? (audit ? 0 : turn?.doubtSince) : undefined,
+      isInDoubt: Boolean(audit) || turn?.doubtSince !== undefined,
     };
     const supply = (): VectorSupply => new VectorSupply(store, embedder, isStoreEmpty);
     const execution = { store, blobs, progress, budget: Number.POSITIVE_INFINITY };

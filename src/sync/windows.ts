@@ -2,7 +2,7 @@ import { batches, batchesByWeight, collect, groupBy } from '../base/collections.
 import { type Page, parsePage } from '../corpus/page.ts';
 import type { Blobs } from '../git/blobs.ts';
 import type { FileChange } from '../git/trees.ts';
-import type { Chunk, Store } from '../store/store.ts';
+import type { Store } from '../store/store.ts';
 import { type PageRecord, readPageRecords } from './notes.ts';
 import { type PagePlan, planPage, type Recipe } from './plan.ts';
 
@@ -13,8 +13,8 @@ export interface Job {
   files: Pick<FileChange, 'path' | 'after'>[];
   /** The store holds nothing of this source, and need not be asked. */
   isNew: boolean;
-  /** Chunks written since then are probed for their place in the vector index. */
-  doubtSince?: number;
+  /** A crash may have hidden chunks from the store's filters. */
+  isInDoubt: boolean;
 }
 
 export interface FilePlan extends PagePlan {
@@ -23,8 +23,6 @@ export interface FilePlan extends PagePlan {
   /** Absent if the file is gone or is not text. */
   page?: Page;
   record?: PageRecord;
-  /** Stored but missing from the vector index. They are planned as absent, and must be removed before any write. */
-  unindexed: Chunk[];
 }
 
 interface LoadedFile {
@@ -53,7 +51,7 @@ export async function* loadFiles(blobs: Blobs, files: Job['files']): AsyncGenera
 
 /** Plans a job a window of files at a time, so that memory does not grow with the source. Writes nothing. */
 export async function* planWindows(store: Store, blobs: Blobs, job: Job): AsyncGenerator<FilePlan[]> {
-  const { recipe, isNew, doubtSince } = job;
+  const { recipe, isNew } = job;
   const { source } = recipe;
   for await (const files of loadFiles(blobs, job.files)) {
     const paths = files.map(({ path }) => path);
@@ -62,18 +60,13 @@ export async function* planWindows(store: Store, blobs: Blobs, job: Job): AsyncG
       isNew ? [] : collect(store.chunks({ source, paths })),
       isNew ? undefined : readPageRecords(store, source, paths),
     ]);
-    const doubtful =
-      doubtSince === undefined ? [] : stored.filter((chunk) => !(Date.parse(chunk.queryableTime) < doubtSince));
-    const lost = new Set(await store.unindexed(doubtful.map(({ id }) => id)));
     const byPath = groupBy(stored, (chunk) => chunk.path);
 
     const plans = files.map(({ path, blob, content }) => {
-      const own = byPath.get(path) ?? [];
       const page = content && parsePage(path, content);
-      const sound = own.filter(({ id }) => !lost.has(id));
       // A file that is not text has no chunks, as in a fresh build.
-      const plan = planPage(recipe, path, page, page ? chunkPage(page) : [], sound);
-      return { ...plan, path, blob, page, record: records?.get(path), unindexed: own.filter(({ id }) => lost.has(id)) };
+      const plan = planPage(recipe, path, page, page ? chunkPage(page) : [], byPath.get(path) ?? []);
+      return { ...plan, path, blob, page, record: records?.get(path) };
     });
     yield* batchesByWeight(plans, WRITES_PER_WINDOW, (plan) => plan.writes.length);
   }

@@ -3,9 +3,12 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { digest } from '../../src/base/hash.ts';
 import { CHUNKS_ONLY, queryWeaviate } from '../support/direct.ts';
+import { crashWithDeadEnd } from '../support/graph-log.ts';
 import { describeWith } from '../support/needs.ts';
 import { article, guides, type Project, scenario, weaviateStore } from '../support/project.ts';
+import { html } from '../support/site.ts';
 import { sharedWeaviate, startWeaviate, weaviateBinary } from '../support/weaviate.ts';
 
 /** For each store. `docs/reliability.md` says how to make a long run. */
@@ -125,6 +128,20 @@ describeWith(weaviateBinary(), 'a Weaviate binary to kill')('Weaviate killed in 
     return { project, site };
   }
 
+  /** Searches with no filter, which is the only way to walk the graph of a small collection. */
+  async function missedByOwnVector(store: Parameters<typeof queryWeaviate>[0]) {
+    const missed: string[] = [];
+    for (const { path, _additional } of await queryWeaviate(store, CHUNKS_ONLY, 'path _additional { id }')) {
+      const [hit] = await queryWeaviate(
+        store,
+        `nearObject: {id: "${_additional.id}"}, limit: 1`,
+        '_additional { distance }',
+      );
+      if (!(hit?._additional.distance < 1e-4)) missed.push(path);
+    }
+    return missed;
+  }
+
   test('chunks can be removed although the kill lost the lengths of their text', async () => {
     const { project, site } = await afterLosing(/proplengths$/);
     delete site.pages['/topic3'];
@@ -137,6 +154,30 @@ describeWith(weaviateBinary(), 'a Weaviate binary to kill')('Weaviate killed in 
     expect((await project.json('verify')).exit).toBe(1);
     await project.run('verify', '--repair');
     expect(await project.json('verify')).toMatchObject({ exit: 0, drift: [] });
+  });
+
+  test('a graph left with a dead end is repaired, and nothing is embedded again', async () => {
+    const server = await startWeaviate();
+    onTestFinished(() => server.stop());
+    const store = weaviateStore(server);
+    // Pages from one template are all equally far apart, and of those even a healthy graph misses some.
+    const words = (topic: string) =>
+      Array.from({ length: 60 }, (_, n) => digest(`${topic} ${n}`).slice(0, 6)).join(' ');
+    const pages = topics(400).map((topic) => [`/${topic}`, html(topic, `<p>${words(topic)}</p>`)]);
+    const { project } = await scenario({ ...guides(...topics(400)), ...Object.fromEntries(pages) }, { store });
+    await project.refresh();
+    await crashWithDeadEnd(server, 100);
+    expect(await project.json('verify')).toMatchObject({
+      exit: 1,
+      drift: expect.arrayContaining([expect.objectContaining({ missing: 0, unindexed: 1 })]),
+    });
+
+    expect(await project.json('verify', '--repair')).toMatchObject({
+      exit: 0,
+      sources: [{ index: { tokens_embedded: 0 } }],
+    });
+    expect(await project.json('verify')).toMatchObject({ exit: 0, drift: [] });
+    expect(await missedByOwnVector(store)).toEqual([]);
   });
 
   test('after the next run every chunk is in the vector index', async () => {

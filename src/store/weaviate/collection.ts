@@ -8,6 +8,8 @@ import { Connection } from './connection.ts';
 import { type Entry, type Query, type Replies, type Result, type SearchRequest, where } from './protocol.ts';
 import { type Definition, definition, FORMAT, formatOf, isGuessed, LIGHT_GRAPH } from './schema.ts';
 
+/** The most that one read asks for. */
+export const MOST_RESULTS = 5000;
 const INDEXING_WAIT_MS = 600_000;
 const INDEXING_POLL_MS = 250;
 
@@ -71,6 +73,10 @@ export class Collection {
   /** Asks no index. */
   async has(id: string): Promise<boolean> {
     return this.existed && (await this.connection.rest('GET', `objects/${this.name}/${id}`)) !== undefined;
+  }
+
+  async hasGraph(): Promise<boolean> {
+    return (await this.describe())?.vectorIndexType === 'hnsw';
   }
 
   /** Where vectors are indexed in the background, as in Cloud, one that waits its turn is not lost. */

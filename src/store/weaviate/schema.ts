@@ -5,6 +5,7 @@ export const FORMAT = 1;
 export interface Definition {
   class: string;
   description?: string;
+  vectorIndexType?: string;
   properties?: { name: string }[] | null;
 }
 
@@ -45,10 +46,10 @@ const PROPERTIES: Record<Field | 'bucket', object> = {
 export const SEARCHED: Field[] = ['title', 'headings', 'text'];
 
 /**
- * Building the graph is the largest cost of a write. These settings halve Weaviate's defaults for building it, and
- * double the breadth of a search to keep recall.
+ * Building the graph is the largest cost of a write. These settings halve the breadth of the search that builds it,
+ * and double that of a query to keep recall. Fewer links a chunk would leave some of a templated site's unreachable.
  */
-export const LIGHT_GRAPH = { vectorIndexConfig: { efConstruction: 64, maxConnections: 16, dynamicEfMin: 200 } };
+export const LIGHT_GRAPH = { vectorIndexConfig: { efConstruction: 64, dynamicEfMin: 200 } };
 
 export function definition(name: string): Definition & { vectorizer: 'none' } {
   return {

@@ -20,15 +20,13 @@ import {
   type WhichChunks,
 } from '../selection.ts';
 import type { WeaviateSettings } from '../settings.ts';
-import type { Chunk, EmbeddedChunk, Filter, Hit, Note, NoteKey, NoteKind, Store } from '../store.ts';
-import { Collection } from './collection.ts';
+import type { Chunk, EmbeddedChunk, Filter, Hit, Note, NoteKey, NoteKind, Probe, Store } from '../store.ts';
+import { Collection, MOST_RESULTS } from './collection.ts';
 import { BUCKETS, emptyEntry, entryOf, fieldsOf, vectorOf } from './objects.ts';
 import { unindexed } from './probe.ts';
 import { near, type Query, type Result, type SearchRequest } from './protocol.ts';
 import { SEARCHED } from './schema.ts';
 
-/** The most that one read asks for. */
-const PAGE = 5000;
 /**
  * Weaviate botches the delete of an object with a searchable property whose lengths it has no tally of, and a crash
  * in mid-batch can lose that tally. A mark goes before all other writes, and with these blanks it starts each tally.
@@ -81,8 +79,8 @@ export class WeaviateStore implements Store {
     return this.collection.remove(ids);
   }
 
-  unindexed(ids: string[]): Promise<string[]> {
-    return unindexed(this.collection, ids);
+  unindexed(ids: string[], probe: Probe = 'absent'): Promise<string[]> {
+    return unindexed(this.collection, ids, probe);
   }
 
   async notes(kind: NoteKind, which?: { source: string; keys?: string[] }): Promise<Note[]> {
@@ -130,7 +128,7 @@ export class WeaviateStore implements Store {
   ): Promise<Result[]> {
     // To Weaviate, a limit of 0 means its default.
     if (limit < 1) return [];
-    const request = { ...ranking, properties: { names: CHUNK_FIELDS }, limit: Math.min(limit, PAGE) };
+    const request = { ...ranking, properties: { names: CHUNK_FIELDS }, limit: Math.min(limit, MOST_RESULTS) };
     // No filter on `kind`: any filter makes Weaviate scan up to 40,000 vectors instead of using its graph.
     return this.collection.search(filterConditions(filter), request);
   }
@@ -145,9 +143,9 @@ export class WeaviateStore implements Store {
     const results = await this.collection.search(narrowed, {
       properties: { names },
       metadata: { id: true },
-      limit: PAGE,
+      limit: MOST_RESULTS,
     });
-    if (results.length < PAGE) {
+    if (results.length < MOST_RESULTS) {
       if (results.length) yield results;
       return;
     }
@@ -156,7 +154,7 @@ export class WeaviateStore implements Store {
         'limit',
         `${this.label} holds too many chunks of one source to list. Split the source.`,
       );
-    const groups = Math.max(2, (2 * (await this.collection.count(narrowed))) / PAGE);
+    const groups = Math.max(2, (2 * (await this.collection.count(narrowed))) / MOST_RESULTS);
     for (const group of batches(buckets, Math.ceil(buckets.length / groups)))
       yield* this.pagesWithin(group, query, names);
   }
