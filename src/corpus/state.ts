@@ -1,19 +1,23 @@
 import type { HoldKind } from '../gate/hold.ts';
 
-/** What the last fetch of a page found. It counts only while `contentHash` is the one in the page's file. */
-export interface PageState {
+/** What it takes to tell that an address still gives what it gave. */
+export interface Fingerprint {
   url: string;
-  contentHash: string;
-  /** The file that was last seen to carry `contentHash`, which spares reading it again. */
-  blob: string;
   /** A hash of the settings that it was fetched and extracted under. */
   rules: string;
-  /** A hash of its words without link targets, by which one page at two addresses is recognised. */
-  textHash: string;
   /** These three are absent for a rendered page: its shell says nothing about its content. */
   rawHash?: string;
   etag?: string;
   lastModified?: string;
+}
+
+/** What the last fetch of a page found. It counts only while `contentHash` is the one in the page's file. */
+export interface PageState extends Fingerprint {
+  contentHash: string;
+  /** The file that was last seen to carry `contentHash`, which spares reading it again. */
+  blob: string;
+  /** A hash of its words without link targets, by which one page at two addresses is recognised. */
+  textHash: string;
   /** The last valid fetch, a 304 included. Times here are milliseconds since 1970. */
   retrieved: number;
   /** The last valid fetch that still found the previous content: the site changed after this. */
@@ -35,6 +39,8 @@ export interface Skip {
   reason: string;
   /** When to look again, if nothing links to it sooner. */
   retry: number;
+  /** Of one whose links lead on. While it holds, they lead nowhere new. */
+  fingerprint?: Fingerprint;
 }
 
 /** A change that went to a reviewer and is not in the corpus. */

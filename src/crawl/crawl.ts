@@ -146,8 +146,6 @@ export class Crawl {
       !this.isFull &&
       page.state?.rules === rules &&
       !isDue(page, scope, state, dueWithin, listings?.entries.get(page.url));
-    // A start page that is not stored is converted anew each time, which can go on while the others are checked.
-    for (const url of startPages(source)) if (!this.pages.files.has(pagePath(source.name, url))) frontier.add(url);
     for (const page of known) {
       if (page.state) traps.remember(page.url, page.state.textHash);
       if (!scope.includes(page.url))
@@ -186,7 +184,7 @@ export class Crawl {
     const { survey, base } = this;
     const { frontier } = survey;
     const { source } = this.site;
-    const visitor = new Visitor(this.site, this.pages);
+    const visitor = new Visitor(this.site, this.pages, base.state.skips);
     // A first crawl that is resumed keeps what it has fetched, though it is still a full pass.
     const drafts = new Set(base.state.drafts);
     const isAfresh = (path: string): boolean => (this.isFull && !drafts.has(path)) || this.policy.isNamed(path);

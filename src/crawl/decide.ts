@@ -1,3 +1,4 @@
+import type { Fingerprint } from '../corpus/state.ts';
 import { type Hold, type HoldKind, isAcceptable, isReviewable } from '../gate/hold.ts';
 import { isLoginUrl } from '../gate/page.ts';
 import type { Content, Outcome, Redirect, Visit } from './outcome.ts';
@@ -8,7 +9,7 @@ export type Decision =
   | { kind: 'write'; content: Content; doubt?: string }
   | { kind: 'remove'; reason: string; movedTo?: string; doubt?: string }
   /** `isPassage`: it is no page, but its links lead on, so every crawl looks at it. */
-  | { kind: 'skip'; reason: string; isPassage?: boolean };
+  | { kind: 'skip'; reason: string; isPassage?: boolean; fingerprint?: Fingerprint };
 
 export interface Policy {
   /** The user has looked, and overrules the gate. */
@@ -34,7 +35,7 @@ export function unlessHeld(
 }
 
 export function decide(visit: Visit, policy: Policy): Decision {
-  const { outcome, known } = visit;
+  const { outcome, known, fingerprint } = visit;
   switch (outcome.kind) {
     case 'content':
       return decideContent(visit, outcome, policy);
@@ -42,7 +43,9 @@ export function decide(visit: Visit, policy: Policy): Decision {
       return decideRedirect(visit, outcome, policy);
     case 'gone':
       if (known) return { kind: 'remove', reason: outcome.reason };
-      return { kind: 'skip', reason: outcome.reason, isPassage: visit.links.length > 0 };
+      return passOver(outcome.reason, visit);
+    case 'passed':
+      return { kind: 'skip', reason: outcome.reason, isPassage: true, fingerprint };
     case 'refused':
       if (!known) return { kind: 'skip', reason: outcome.reason };
       if (policy.accept) return { kind: 'remove', reason: outcome.reason };
@@ -52,13 +55,17 @@ export function decide(visit: Visit, policy: Policy): Decision {
   }
 }
 
-function decideContent({ path, known, links }: Visit, content: Content, policy: Policy): Decision {
+function passOver(reason: string, { links, fingerprint }: Visit): Decision {
+  return { kind: 'skip', reason, ...(links.length > 0 && { isPassage: true, fingerprint }) };
+}
+
+function decideContent(visit: Visit, content: Content, policy: Policy): Decision {
+  const { path, known } = visit;
   const { hold, page } = content;
   if (!known && hold && DEAD_ENDS.includes(hold.kind) && !(policy.accept && policy.isNamed(path))) {
     return { kind: 'skip', reason: hold.reason };
   }
-  if (!known && !hold && !page.markdown.trim())
-    return { kind: 'skip', reason: 'it has no text', isPassage: links.length > 0 };
+  if (!known && !hold && !page.markdown.trim()) return passOver('it has no text', visit);
   if (!hold) return { kind: 'write', content };
   const isRemoval = known && hold.kind === 'soft-404';
   return unlessHeld(hold, policy, isRemoval ? { kind: 'remove', reason: hold.reason } : { kind: 'write', content });

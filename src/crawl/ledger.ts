@@ -2,7 +2,7 @@ import { groupBy } from '../base/collections.ts';
 import { compare } from '../base/text.ts';
 import type { PageChange } from '../corpus/change.ts';
 import { formatPage } from '../corpus/page.ts';
-import { NEVER, type Skip, type SourceState, type Trouble } from '../corpus/state.ts';
+import { type Fingerprint, NEVER, type Skip, type SourceState, type Trouble } from '../corpus/state.ts';
 import type { Hold } from '../gate/hold.ts';
 import { judgeLookalikes } from '../gate/lookalikes.ts';
 import { judgeRemovals } from '../gate/removals.ts';
@@ -68,10 +68,10 @@ export class Ledger {
     this.removals.push({ ...removal, page });
   }
 
-  skip({ url, path }: Address, reason: string, retry: number): void {
+  skip({ url, path }: Address, reason: string, retry: number, fingerprint?: Fingerprint): void {
     this.forget(path);
     this.skips.set(path, { url, reason, retry });
-    this.state.skips.set(path, { url, reason, retry });
+    this.state.skips.set(path, { url, reason, retry, fingerprint });
   }
 
   forget(path: string): void {

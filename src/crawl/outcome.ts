@@ -1,11 +1,13 @@
 import type { Page } from '../corpus/page.ts';
-import type { PageState } from '../corpus/state.ts';
+import type { Fingerprint, PageState } from '../corpus/state.ts';
 import type { Hold } from '../gate/hold.ts';
 import type { KnownPage } from './known.ts';
 
 /** What one fetch says about one address. */
 export type Outcome =
   | { kind: 'unchanged'; state: PageState }
+  /** It is no page, and has the links that it had. */
+  | { kind: 'passed'; reason: string }
   | Content
   | { kind: 'held'; hold: Hold }
   /** There is no page here: a confirmed 404, or `noindex`. */
@@ -40,4 +42,6 @@ export interface Visit {
   outcome: Outcome;
   links: string[];
   feeds: string[];
+  /** Present if the same bytes would always have the same outcome. */
+  fingerprint?: Fingerprint;
 }

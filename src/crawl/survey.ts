@@ -65,7 +65,8 @@ export class Survey {
       return;
     }
     if (isStart) this.verdicts.push(judgeStart(visit, decision, site));
-    if (decision.kind === 'skip') ledger.skip(visit, decision.reason, this.retryTime(visit, decision));
+    if (decision.kind === 'skip')
+      ledger.skip(visit, decision.reason, this.retryTime(visit, decision), decision.fingerprint);
     else ledger.record(visit, decision);
 
     if (outcome.kind === 'redirect' && decision.kind !== 'held' && decision.kind !== 'failed') {

@@ -4,17 +4,23 @@ import { HOUR, isoTime } from '../base/time.ts';
 import { isRoute, requestUrl } from '../base/url.ts';
 import { contentHashOf } from '../corpus/page.ts';
 import { pagePath } from '../corpus/paths.ts';
-import type { PageState } from '../corpus/state.ts';
+import type { Fingerprint, PageState, SourceState } from '../corpus/state.ts';
 import type { Extraction } from '../extract/extraction.ts';
 import { isLoginUrl, judgePage } from '../gate/page.ts';
 import type { Answer } from '../web/client.ts';
 import { robotsDirectives } from '../web/robots.ts';
-import { type KnownPage, type KnownPages, rulesOf } from './known.ts';
+import { type KnownPages, rulesOf } from './known.ts';
 import type { Outcome, Visit } from './outcome.ts';
 import { type Body, NotRendered, type Reading, type Site, whyNoBody } from './site.ts';
 
 type Place = Pick<Visit, 'url' | 'path' | 'known'>;
 type Finding = Pick<Visit, 'outcome'> & Partial<Visit>;
+
+/** What an address gave last time, and how to tell that it still does. */
+interface Memory {
+  fingerprint: Fingerprint;
+  same(renewed: Partial<Fingerprint>, retrieved: number): Finding;
+}
 
 const isGone = (answer: Answer): boolean => answer.kind === 'status' && [404, 410].includes(answer.status);
 
@@ -22,12 +28,14 @@ const isGone = (answer: Answer): boolean => answer.kind === 'status' && [404, 41
 export class Visitor {
   private readonly site: Site;
   private readonly pages: KnownPages;
+  private readonly skips: SourceState['skips'];
   private readonly rules: string;
   private readonly startPaths: Set<string>;
 
-  constructor(site: Site, pages: KnownPages) {
+  constructor(site: Site, pages: KnownPages, skips: SourceState['skips'] = new Map()) {
     this.site = site;
     this.pages = pages;
+    this.skips = skips;
     this.rules = rulesOf(site.source);
     this.startPaths = new Set(site.source.urls.map((url) => this.pathOf(url)));
   }
@@ -38,15 +46,13 @@ export class Visitor {
     const place = { url: known?.url ?? url, path, known };
     if (!this.site.allows(place.url)) return visitOf(place, { outcome: refused('robots.txt disallows it') });
     const retrieved = Date.now();
-    const state = afresh ? undefined : this.trusted(known);
-    const answer = await this.fetch(place, state);
-    if (answer.kind === 'not-modified' && state) {
-      return visitOf(place, { outcome: { kind: 'unchanged', state: { ...state, retrieved } } });
-    }
+    const memory = afresh ? undefined : this.memoryOf(place);
+    const answer = await this.fetch(place, memory?.fingerprint);
+    if (answer.kind === 'not-modified' && memory) return visitOf(place, memory.same({}, retrieved));
     if (answer.kind === 'left')
       return visitOf(place, { outcome: leaving(answer.url, answer.redirect === 'permanent') });
     if (!answer.redirect || this.pathOf(answer.url) === path) {
-      return visitOf(place, await this.interpret(place, answer, state, retrieved));
+      return visitOf(place, await this.interpret(place, answer, memory, retrieved));
     }
     const targetPath = this.pathOf(answer.url);
     const there = { url: answer.url, path: targetPath, known: await this.pages.get(targetPath) };
@@ -59,13 +65,25 @@ export class Visitor {
     return pagePath(this.site.source.name, url);
   }
 
-  private trusted(known: KnownPage | undefined): PageState | undefined {
-    return known?.state?.rules === this.rules ? known.state : undefined;
+  private memoryOf({ url, path, known }: Place): Memory | undefined {
+    const state = known?.state;
+    if (state?.rules === this.rules) {
+      return {
+        fingerprint: state,
+        same: (renewed, retrieved) => ({ outcome: { kind: 'unchanged', state: { ...state, ...renewed, retrieved } } }),
+      };
+    }
+    const { fingerprint, reason = '' } = this.skips.get(path) ?? {};
+    if (known || fingerprint?.rules !== this.rules || fingerprint.url !== url) return undefined;
+    return {
+      fingerprint,
+      same: (renewed) => ({ outcome: { kind: 'passed', reason }, fingerprint: { ...fingerprint, ...renewed } }),
+    };
   }
 
-  private async fetch({ url, path, known }: Place, state: PageState | undefined): Promise<Answer> {
+  private async fetch({ url, path, known }: Place, fingerprint: Fingerprint | undefined): Promise<Answer> {
     // Validators can lie, and a tight contract leaves no time for a full pass to find that out.
-    const validators = this.site.scope.termsOf(url).maxAge > HOUR ? state : undefined;
+    const validators = this.site.scope.termsOf(url).maxAge > HOUR ? fingerprint : undefined;
     const mayFollow = (target: string): boolean => {
       if (!this.site.mayFetch(target)) return false;
       // A mere alias of a known page need not fetch it: that page has its own turn.
@@ -86,20 +104,27 @@ export class Visitor {
   private async interpret(
     place: Place,
     answer: Answer,
-    state: PageState | undefined,
+    memory: Memory | undefined,
     retrieved: number,
     askedPath: string = place.path,
   ): Promise<Finding> {
     if (answer.kind !== 'body') return { outcome: withoutBody(answer, place.known !== undefined) };
     const seen = { rawHash: digest(answer.body), etag: answer.etag, lastModified: answer.lastModified };
     const byHeader = robotsDirectives(answer.robots);
-    if (state?.rawHash === seen.rawHash && state.url === answer.url && !byHeader.noindex) {
-      return { outcome: { kind: 'unchanged', state: { ...state, ...seen, retrieved } } };
-    }
+    if (memory?.fingerprint.rawHash === seen.rawHash && memory.fingerprint.url === answer.url && !byHeader.noindex)
+      return memory.same(seen, retrieved);
     try {
       const reading = await this.site.read(answer);
-      const sighting = { ...(reading.isRendered ? {} : seen), rules: this.rules, retrieved };
-      return await this.consider(place, answer, reading, sighting, this.startPaths.has(askedPath));
+      const fingerprint = { ...(reading.isRendered ? {} : seen), url: answer.url, rules: this.rules };
+      const finding = await this.consider(
+        place,
+        answer,
+        reading,
+        { ...fingerprint, retrieved },
+        this.startPaths.has(askedPath),
+      );
+      // A header can go while the body and its validators stay.
+      return byHeader.noindex ? finding : { ...finding, fingerprint };
     } catch (error) {
       if (error instanceof NotRendered)
         return { outcome: { kind: 'held', hold: { kind: 'shell', reason: error.message } } };
@@ -112,7 +137,7 @@ export class Visitor {
     { path, known }: Place,
     answer: Body,
     { page: extraction, isRendered, url: reached }: Reading,
-    sighting: Pick<PageState, 'rules' | 'retrieved' | 'rawHash' | 'etag' | 'lastModified'>,
+    sighting: Fingerprint & Pick<PageState, 'retrieved'>,
     isStart: boolean,
   ): Promise<Finding> {
     const forward = requestUrl(extraction.forwardsTo ?? reached);
@@ -149,7 +174,7 @@ export class Visitor {
     }
     const sourceModifiedTime = isoTime(extraction.modifiedTime ?? (isRendered ? undefined : answer.lastModified));
     const page = { ...text, contentHash, contentChangedTime: isoTime(sighting.retrieved), sourceModifiedTime };
-    const state = { ...sighting, url, contentHash, textHash: textHashOf(extraction) };
+    const state = { ...sighting, contentHash, textHash: textHashOf(extraction) };
     // What is in the corpus has passed the gate, or was accepted. A selector that misses needs mending all the same.
     const isSettled = isSame && hold?.kind !== 'select';
     return { ...found, outcome: { kind: 'content', page, state, hold: isSettled ? undefined : hold } };

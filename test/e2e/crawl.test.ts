@@ -101,6 +101,33 @@ describe('finding pages', () => {
     );
   });
 
+  test('asks whether a hub that is not stored has changed, and follows its links when it has', async () => {
+    const hub = (...paths: string[]) =>
+      html('Hub', linksTo(...paths)).replace('<title>', '<meta name="robots" content="noindex"><title>');
+    const { project, site } = await crawled({ ...guides('hub'), '/hub': hub('/ferry'), '/ferry': article('ferry') });
+    const statusOfHub = async () => {
+      site.log.length = 0;
+      expect((await project.refresh()).sources[0].crawl.skipped).toMatchObject([
+        { reason: expect.stringContaining('noindex') },
+      ]);
+      return site.log.find(({ path }) => path === '/hub')?.status;
+    };
+    expect([await statusOfHub(), await statusOfHub()]).toEqual([304, 304]);
+    Object.assign(site.pages, { '/hub': hub('/ferry', '/tram'), '/tram': article('tram') });
+    expect(await statusOfHub()).toBe(200);
+    expect(project.files()).toEqual(['docs/ferry.md', 'docs/index.md', 'docs/tram.md']);
+  });
+
+  test('takes a page whose noindex header has gone, though its body is the same', async () => {
+    const body = html('Hub', `<p>Where to go from here.</p>${linksTo('/')}`);
+    const { project, site } = await crawled({
+      ...guides('hub'),
+      '/hub': { headers: { 'x-robots-tag': 'noindex' }, body },
+    });
+    site.pages['/hub'] = body;
+    expect((await project.refresh()).sources[0].crawl.added).toMatchObject([{ path: 'corpus/docs/hub.md' }]);
+  });
+
   test('gives the same files at any concurrency', async () => {
     const topics = Array.from({ length: 30 }, (_, index) => `topic${index}`);
     const slowly =
