@@ -1,4 +1,3 @@
-import { groupBy } from '../base/collections.ts';
 import { MINUTE, SECOND } from '../base/time.ts';
 import type { Page } from '../corpus/page.ts';
 import { StateRefs } from '../corpus/state-refs.ts';
@@ -8,8 +7,7 @@ import { Deadline } from '../query/deadline.ts';
 import type { SearchResult } from '../query/results.ts';
 import type { Passage } from '../query/retrieve.ts';
 import type { Store } from '../store/store.ts';
-import { type PageRecord, readPageRecords } from '../sync/notes.ts';
-import { pageTimes } from './times.ts';
+import { pageTimes, recordsOf } from './times.ts';
 import type { Workspace } from './workspace.ts';
 
 const PATIENCE = 2 * SECOND;
@@ -43,13 +41,14 @@ export function timesInFile(page: Pick<Page, 'contentChangedTime' | 'sourceModif
 /** Passages of the present index, with their pages' commits and times. */
 export async function cite(workspace: Workspace, passages: Passage[], patience?: number): Promise<SearchResult[]> {
   const pages = passages.map(({ chunk }) => chunk);
-  let [records, times] = await Promise.all([recordsOf(await workspace.store(), passages), pageTimes(workspace, pages)]);
+  const records = await recordsOf(await workspace.store(), pages);
+  let times = await pageTimes(workspace, pages, records);
   // A page may look stale only because this clone has not heard of the latest run.
   const mayAsk = workspace.isStoreShared && Date.now() - (lastCaughtUp.get(workspace) ?? 0) > MINUTE;
   if (mayAsk && [...times.values()].some(({ stale }) => stale)) {
     lastCaughtUp.set(workspace, Date.now());
     await catchUp(workspace, patience);
-    times = await pageTimes(workspace, pages);
+    times = await pageTimes(workspace, pages, records);
   }
   return passages.map((passage) => {
     const { path, commit } = passage.chunk;
@@ -60,15 +59,11 @@ export async function cite(workspace: Workspace, passages: Passage[], patience?:
 
 /** Passages of a past index. Git does not say when a page was fetched or became searchable then. */
 export async function citeAt(store: Store, commit: string, passages: Passage[]): Promise<SearchResult[]> {
-  const records = await recordsOf(store, passages);
-  return passages.map((passage) => resultOf(passage, commit, timesInFile(records.get(passage.chunk.path))));
-}
-
-async function recordsOf(store: Store, passages: Passage[]): Promise<Map<string, PageRecord>> {
-  const reads = [...groupBy(passages, ({ chunk }) => chunk.source)].map(([source, own]) =>
-    readPageRecords(store, source, [...new Set(own.map(({ chunk }) => chunk.path))]),
+  const records = await recordsOf(
+    store,
+    passages.map(({ chunk }) => chunk),
   );
-  return new Map((await Promise.all(reads)).flatMap((records) => [...records]));
+  return passages.map((passage) => resultOf(passage, commit, timesInFile(records.get(passage.chunk.path))));
 }
 
 function resultOf({ chunk, text, score }: Passage, commit: string, times: PageTimes): SearchResult {

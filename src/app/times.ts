@@ -7,8 +7,14 @@ import type { PageTimes } from '../freshness/status.ts';
 import { type Shelf, survey } from '../freshness/survey.ts';
 import { judgeOf } from '../freshness/verdict.ts';
 import { readTips } from '../lineage/tips.ts';
-import { readPageRecords, readRecords, type SourceRecord } from '../sync/notes.ts';
+import type { Store } from '../store/store.ts';
+import { type PageRecord, readPageRecords, readRecords, type SourceRecord } from '../sync/notes.ts';
 import type { Workspace } from './workspace.ts';
+
+interface PagePlace {
+  source: string;
+  path: string;
+}
 
 /** Each source's evidence, for as long as the refs and the store's record that it was drawn from stand. */
 const remembered = new WeakMap<Source, { basis: string; evidence: Evidence }>();
@@ -26,22 +32,28 @@ async function evidenceOf(workspace: Workspace, source: Source, shelf: Shelf, re
   return evidence;
 }
 
+export async function recordsOf(store: Store, pages: PagePlace[]): Promise<Map<string, PageRecord>> {
+  const reads = [...groupBy(pages, ({ source }) => source)].map(([source, own]) =>
+    readPageRecords(store, source, [...new Set(own.map(({ path }) => path))]),
+  );
+  return new Map((await Promise.all(reads)).flatMap((records) => [...records]));
+}
+
 /** The four times of indexed pages, by path. It asks the store and this clone, and no remote. */
 export async function pageTimes(
   workspace: Workspace,
-  pages: { source: string; path: string }[],
+  pages: PagePlace[],
+  known?: Map<string, PageRecord>,
 ): Promise<Map<string, PageTimes>> {
   const times = new Map<string, PageTimes>();
   if (pages.length === 0) return times;
   const store = await workspace.store();
   const shelf = { store, records: await readRecords(store) };
+  const records = known ?? (await recordsOf(store, pages));
   for (const [name, group] of groupBy(pages, ({ source }) => source)) {
     const paths = [...new Set(group.map(({ path }) => path))];
     const [source, record] = [workspace.config.sources.find((one) => one.name === name), shelf.records.get(name)];
-    const [records, evidence] = await Promise.all([
-      readPageRecords(store, name, paths),
-      source && record && evidenceOf(workspace, source, shelf, record),
-    ]);
+    const evidence = source && record && (await evidenceOf(workspace, source, shelf, record));
     const judge = source && judgeOf(source, undefined, Date.now());
     for (const path of paths) {
       const [served, facts] = [records.get(path), await evidence?.about(path)];
