@@ -1,4 +1,5 @@
 import { FreshcorpusError } from '../base/errors.ts';
+import { LIMITS } from '../base/limits.ts';
 import { formatNumber } from '../base/text.ts';
 import type { Embedder } from '../embed/embedder.ts';
 import type { Findings, SearchOptions } from '../query/results.ts';
@@ -12,7 +13,6 @@ import type { Workspace } from './workspace.ts';
 export type Finder = (store: Store) => Promise<Passage[]>;
 
 const MAX_RESULTS = 100;
-const MAX_QUERY = 2000;
 
 const misuse = (message: string): FreshcorpusError => new FreshcorpusError('usage', message);
 
@@ -20,8 +20,8 @@ const misuse = (message: string): FreshcorpusError => new FreshcorpusError('usag
 export async function search(workspace: Workspace, query: string, options: SearchOptions = {}): Promise<Findings> {
   const { limit = 5, source = [], lang, meta, asOf, live, within } = options;
   if (!query.trim()) throw misuse('The query is empty. Give some words to search for.');
-  if (query.length > MAX_QUERY)
-    throw misuse(`The query is longer than the limit of ${formatNumber(MAX_QUERY)} characters. Shorten it.`);
+  if (query.length > LIMITS.queryLength)
+    throw misuse(`The query is longer than the limit of ${formatNumber(LIMITS.queryLength)} characters. Shorten it.`);
   if (!Number.isInteger(limit) || limit < 1 || limit > MAX_RESULTS)
     throw misuse(`The limit must be a whole number from 1 to ${MAX_RESULTS}.`);
   checkTiming(options);

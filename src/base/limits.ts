@@ -8,6 +8,8 @@ export const LIMITS = {
   sitemapBytes: 50 * MIB,
   sitemapsPerSource: 2000,
   nestingDepth: 512,
+  /** In characters. Embedding services refuse long input, and no search gains from it. */
+  queryLength: 2000,
   redirects: 10,
   urlLength: 2048,
   /** The longest `Crawl-delay` that we keep, in milliseconds. */

@@ -15,12 +15,14 @@ export interface Passage {
 export const CANDIDATES = 60;
 
 // These weights were set on the PostgreSQL manual by the retrieval benchmark.
-/** The vector search's share of a fused score. */
-const VECTOR_WEIGHT = { sentence: 0.75, terms: 0.5 };
+/** The vector search's share of a fused score, and a power below 1 where the best hits stand out less than they seem to. */
+const FUSION = { sentence: { vectors: 0.75, power: 0.5 }, terms: { vectors: 0.5, power: 1 } };
 const BONUS = { nameInText: 0.3, nameInLabel: 0.4, wordInLabel: 0.15 };
 /** A page's best hit gains this share of its second's score, and fading shares of the rest. */
 const SUPPORT = 0.3;
 const SUPPORT_FADE = 0.6;
+/** It also gains this much if its page's hits have all of the query's words between them. */
+const COVERAGE = 0.6;
 /** Each further passage of one page is scaled by this once more. */
 const REPEAT = 0.7;
 /** A neighbour is shown if it scores more than this share of the hit. */
@@ -30,39 +32,51 @@ const LINK_TARGET = /\]\([^()\s]*\)/g;
 /** A defined term, or a table row's first cell. */
 const LABEL = /^\*\*[^[].*\*\*$|^\| [^|<]*/gm;
 
+interface Candidate extends Hit {
+  /** The words of its text and headings, in lower case. */
+  words: Set<string>;
+}
+
 function bestFirst(a: Hit, b: Hit): number {
   return b.score - a.score || (a.chunk.id < b.chunk.id ? -1 : 1);
 }
 
 /** Cosines and BM25 have no common scale, so each list is stretched to run from 0 to `weight`. */
-function stretched(hits: Hit[], weight: number, worst = hits.at(-1)?.score ?? 0): Hit[] {
+function stretched(hits: Hit[], weight: number, power: number, worst = hits.at(-1)?.score ?? 0): Hit[] {
   const best = hits[0]?.score ?? 0;
   return hits.map(({ chunk, score }) => ({
     chunk,
-    score: weight * (best > worst ? (score - worst) / (best - worst) : 1),
+    score: weight * (best > worst ? (score - worst) / (best - worst) : 1) ** power,
   }));
 }
 
+function wordsIn(texts: string[]): Set<string> {
+  return new Set(wordsOf(texts.join(' ').toLowerCase()));
+}
+
+/** The share of the wanted words that any of these sets has. */
+function share(wanted: string[], ...sets: Set<string>[]): number {
+  const found = wanted.filter((word) => sets.some((words) => words.has(word.toLowerCase())));
+  return found.length / Math.max(1, wanted.length);
+}
+
 /** Rewards a chunk that has the query's names whole, and more if it is headed by them. */
-function exactness(chunk: Chunk, { words, names }: Keywords): number {
+function candidate(chunk: Chunk, score: number, keywords: Keywords): Candidate {
   const text = chunk.text.replace(LINK_TARGET, ']');
-  const headings = [chunk.title, ...chunk.headings].join(' ');
-  const share = (wanted: string[], within: string): number => {
-    if (!wanted.length) return 0;
-    const present = new Set(wordsOf(within.toLowerCase()));
-    return wanted.filter((word) => present.has(word.toLowerCase())).length / wanted.length;
-  };
-  const labels = [headings, ...(text.match(LABEL) ?? [])].join(' ');
-  return (
-    BONUS.nameInText * share(names, `${headings} ${text}`) +
-    BONUS.nameInLabel * share(names, labels) +
-    BONUS.wordInLabel * share(words, labels)
-  );
+  const headings = [chunk.title, ...chunk.headings];
+  const [words, labels] = [wordsIn([...headings, text]), wordsIn([...headings, ...(text.match(LABEL) ?? [])])];
+  const bonus =
+    BONUS.nameInText * share(keywords.names, words) +
+    BONUS.nameInLabel * share(keywords.names, labels) +
+    BONUS.wordInLabel * share(keywords.words, labels);
+  return { chunk, score: score + bonus, words };
 }
 
 /** One page's hits, best first, as passages. The first gains from the others, which give way to other pages. */
-function passagesOf(hits: Hit[]): Passage[] {
-  const support = sum(hits.slice(1).entries(), ([index, { score }]) => score * SUPPORT_FADE ** index);
+function passagesOf(hits: Candidate[], keywords: Keywords): Passage[] {
+  const support =
+    SUPPORT * sum(hits.slice(1).entries(), ([index, { score }]) => score * SUPPORT_FADE ** index) +
+    COVERAGE * share(keywords.words, ...hits.map(({ words }) => words));
   const unused = new Map(hits.map((hit) => [`${hit.chunk.ordinal} ${hit.chunk.section}`, hit]));
   const passages: Passage[] = [];
   for (const [, { chunk, score }] of unused) {
@@ -73,7 +87,7 @@ function passagesOf(hits: Hit[]): Passage[] {
       unused.delete(place);
       return hit.chunk.text;
     });
-    const ranked = passages.length ? score * REPEAT ** passages.length : score + SUPPORT * support;
+    const ranked = passages.length ? score * REPEAT ** passages.length : score + support;
     passages.push({ chunk, text: parts.join('\n\n'), score: ranked });
   }
   return passages;
@@ -81,17 +95,20 @@ function passagesOf(hits: Hit[]): Passage[] {
 
 /** Fuses the two searches' hits, each list best first, into passages, best first. */
 export function rank(nearest: Hit[], matching: Hit[], keywords: Keywords): Passage[] {
-  const vectorWeight = keywords.isSentence ? VECTOR_WEIGHT.sentence : VECTOR_WEIGHT.terms;
+  const { vectors, power } = keywords.isSentence ? FUSION.sentence : FUSION.terms;
   // A short list holds every match, so even its last one is better than none.
   const keywordFloor = matching.length < CANDIDATES ? 0 : undefined;
   const both = [
-    ...stretched(nearest, matching.length ? vectorWeight : 1),
-    ...stretched(matching, nearest.length ? 1 - vectorWeight : 1, keywordFloor),
+    ...stretched(nearest, matching.length ? vectors : 1, power),
+    ...stretched(matching, nearest.length ? 1 - vectors : 1, power, keywordFloor),
   ];
-  const hits = [...groupBy(both, ({ chunk }) => chunk.id).values()].map((found): Hit => {
-    const { chunk } = found[0] as Hit;
-    return { chunk, score: sum(found, ({ score }) => score) + exactness(chunk, keywords) };
-  });
+  const hits = [...groupBy(both, ({ chunk }) => chunk.id).values()].map((found) =>
+    candidate(
+      (found[0] as Hit).chunk,
+      sum(found, ({ score }) => score),
+      keywords,
+    ),
+  );
   const pages = groupBy(hits.sort(bestFirst), ({ chunk }) => chunk.path);
-  return [...pages.values()].flatMap(passagesOf).sort(bestFirst);
+  return [...pages.values()].flatMap((page) => passagesOf(page, keywords)).sort(bestFirst);
 }

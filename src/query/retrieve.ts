@@ -1,12 +1,10 @@
+import { LIMITS } from '../base/limits.ts';
 import type { Embedder } from '../embed/embedder.ts';
 import type { Filter, Store } from '../store/store.ts';
 import { keywordsOf } from './keywords.ts';
 import { CANDIDATES, type Passage, rank } from './rank.ts';
 
 export type { Passage };
-
-/** Embedding services refuse long input, and no search gains from it. */
-const MAX_QUERY_LENGTH = 2000;
 
 /** Hybrid search, best first. The fusion is ours, so that every store ranks alike. */
 export async function retrieve(
@@ -15,7 +13,7 @@ export async function retrieve(
   query: string,
   { limit, filter }: { limit: number; filter: Filter },
 ): Promise<Passage[]> {
-  const text = query.trim().slice(0, MAX_QUERY_LENGTH);
+  const text = query.trim().slice(0, LIMITS.queryLength);
   if (!text) return [];
   const keywords = keywordsOf(text);
   // A passage may take up three hits.
