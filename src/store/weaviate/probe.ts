@@ -1,5 +1,5 @@
 import pMap from 'p-map';
-import { distinctBatches } from '../selection.ts';
+import { distinctBatches, IS_CHUNK } from '../selection.ts';
 import type { Probe } from '../store.ts';
 import { type Collection, MOST_RESULTS } from './collection.ts';
 import { vectorOf } from './objects.ts';
@@ -24,7 +24,7 @@ export async function unindexed(collection: Collection, ids: string[], probe: Pr
   await collection.indexingDone();
   const absent = new Set(await failing(collection, ids, (chunks) => absentOf(collection, chunks)));
   if (probe === 'absent' || !(await collection.hasGraph())) return [...absent];
-  const graphSize = (await collection.count([['kind', ['chunk']]])) - absent.size;
+  const graphSize = (await collection.count([IS_CHUNK])) - absent.size;
   const examine = (chunk: Stored): Promise<string[]> => obstacles(collection, chunk, graphSize, probe);
   const cutOff = await failing(
     collection,
