@@ -66,7 +66,11 @@ export class SourceSync {
     this.settings = { ...request.settings, model: context.embedder.model, chunker: CHUNKER_VERSION };
     this.record = request.fromScratch ? undefined : context.records.get(request.source);
     const { store, progress } = context;
-    this.survey = { store, progress, source: request.source, observe: (chunks) => request.observeCutOff?.(chunks) };
+    const observe = (chunks: Chunk[]): void => {
+      this.tally.chunksWritten += chunks.length;
+      request.observeCutOff?.(chunks);
+    };
+    this.survey = { store, progress, source: request.source, observe };
   }
 
   async run(): Promise<void> {

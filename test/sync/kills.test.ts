@@ -172,10 +172,8 @@ describeWith(weaviateBinary(), 'a Weaviate binary to kill')('Weaviate killed in 
       drift: expect.arrayContaining([expect.objectContaining({ missing: 0, unindexed: 1 })]),
     });
 
-    expect(await project.json('verify', '--repair')).toMatchObject({
-      exit: 0,
-      sources: [{ index: { tokens_embedded: 0 } }],
-    });
+    const { exit, sources } = await project.json('verify', '--repair');
+    expect([exit, sources[0].index.tokens_embedded, sources[0].index.chunks_written > 0]).toEqual([0, 0, true]);
     expect(await project.json('verify')).toMatchObject({ exit: 0, drift: [] });
     expect(await missedByOwnVector(store)).toEqual([]);
   });
