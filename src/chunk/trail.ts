@@ -11,6 +11,7 @@ const STAMP = new RegExp(
   String.raw`@${VERSION}|\b${VERSION}(?= (?:documentation|docs|manual|reference)\b)|(?<= [|—–·] [^|—–·]+ )${VERSION}$`,
   'gi',
 );
+const ANY_VERSION = new RegExp(String.raw`\b${VERSION}`);
 
 /** Names go in front of every chunk below them, so their length is bounded. */
 export function shorten(name: string): string {
@@ -27,5 +28,8 @@ export function trailOf(title: string, headings: string[]): string[] {
   const names = headings.map(lastingName);
   const page = lastingName(title);
   const repeats = names[0] && page.startsWith(names[0]);
-  return [...new Set(repeats ? names : [page, ...names])].filter(Boolean);
+  const trail = [...new Set(repeats ? names : [page, ...names])].filter(Boolean);
+  // Vectors blur digits, so that one release's notes pass for another's. Said twice, the version counts for more.
+  const version = ANY_VERSION.exec(trail.join(' '))?.[0];
+  return version ? [version, ...trail] : trail;
 }

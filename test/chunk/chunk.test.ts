@@ -78,12 +78,15 @@ describe('the embedded text', () => {
     expect(embedded('Text.', 'Seals | Pump 2.4')).toEqual(['Seals | Pump\nText.']);
   });
 
-  it.each(['Release 2.4', '2.4.1 (2031-05-06)', 'Using TLS 1.3', 'v2.4.0', '2.4.0 Beta'])(
-    'keeps the version in "%s"',
-    (heading) => {
-      expect(embedded(`## ${heading}\n\nText.`)).toEqual([`Guide > ${heading}\nText.`]);
-    },
-  );
+  it.each([
+    ['Release 2.4', '2.4'],
+    ['2.4.1 (2031-05-06)', '2.4.1'],
+    ['Using TLS 1.3', '1.3'],
+    ['v2.4.0', 'v2.4.0'],
+    ['2.4.0 Beta', '2.4.0'],
+  ])('keeps the version in "%s", and leads with it', (heading, version) => {
+    expect(embedded(`## ${heading}\n\nText.`)).toEqual([`${version} > Guide > ${heading}\nText.`]);
+  });
 
   it('names the defined term in each chunk of its definition', () => {
     const texts = embedded(
