@@ -1,5 +1,5 @@
 /** Raise this with any change that makes an unchanged page give other Markdown. */
-export const EXTRACTOR_VERSION: number = 1;
+export const EXTRACTOR_VERSION: number = 2;
 
 export type Format = 'html' | 'markdown' | 'text' | 'pdf';
 

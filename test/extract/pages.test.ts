@@ -26,6 +26,15 @@ test('a heading above <main> belongs to the content', async () => {
   expect(markdown).toBe('# Vents\n\nLead\n\nText\n');
 });
 
+test.each([
+  ['<h4>Last revised:</h4> <p>3 March 2026</p>', ''],
+  ['<h4>Next firing:</h4> <p>3 March 2026</p>', '\n#### Next firing:\n\n3 March 2026\n'],
+])('beside a page of links, a sidebar of %s goes only if it is a stamp', async (side, kept) => {
+  const { markdown } = await extractFrom(`<title>Vents</title><div><div><h1>Vents</h1><p><a href=fans>Fans</a></div>
+    <div class=sidebar><nav><a href=/>Home</a></nav>${side}</div></div>`);
+  expect(markdown).toBe(`# Vents\n\n[Fans](https://kiln.example/docs/fans)\n${kept}`);
+});
+
 test('reads what the page says about itself', async () => {
   const page = await extractFrom(`<html lang=de-AT><base href="/v2/"><meta name=ROBOTS content=noindex>
     <meta property=article:modified_time content="2026-03-01T10:00:00+01:00">

@@ -1,8 +1,9 @@
 import type { Element } from 'domhandler';
 import { sum } from '../../base/collections.ts';
+import { LONGEST_BYLINE, STAMP } from '../stamps.ts';
 import { hasSiteLinks, isColophon, trimEnd } from './colophon.ts';
 import { ancestorsOf, find, isHeading, textOf } from './dom.ts';
-import { type Frame, hasNote, isMenu, MOST_FURNITURE_PROSE, type Part, partsBeside, within } from './parts.ts';
+import { type Frame, hasNote, isMenu, MOST_FURNITURE_PROSE, type Part, partsBeside, textIn, within } from './parts.ts';
 import { isDataTable } from './tables.ts';
 import { CONTAINER_NAME, LAYOUT_NAME, NAVIGATION_HEADING, NOTE_NAME, namesOf } from './vocabulary.ts';
 
@@ -68,8 +69,19 @@ function isHeadedAsNavigation(part: Part): boolean {
   return !!heading && NAVIGATION_HEADING.test(textOf(heading, 40));
 }
 
+/** Once its menus are gone, a sidebar may hold only the page's age, as a heading and a line. */
+function isOnlyStamp(part: Part): boolean {
+  if (part.weight.text > LONGEST_BYLINE || part.weight.facts > 0) return false;
+  const text = textIn(part);
+  return text.match(STAMP)?.[0] === text;
+}
+
 function isSidebarOrFooter(part: Part, { isDeclared }: Frame): boolean {
-  return isHeadedAsNavigation(part) || (!isDeclared && isMenu(part) && part.weight.facts === 0 && hasSiteLinks(part));
+  if (isHeadedAsNavigation(part)) return true;
+  if (isDeclared) return false;
+  return (
+    (isNamedLayout(part.block) && isOnlyStamp(part)) || (isMenu(part) && part.weight.facts === 0 && hasSiteLinks(part))
+  );
 }
 
 /** Little but notices stands above a page's own heading, and nothing of the page stands above a menu. */
