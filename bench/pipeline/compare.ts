@@ -1,9 +1,18 @@
 import { edited, MANUALS, MARKER, readPages, withContents } from './manuals.ts';
+import type { Timing } from './process.ts';
 import type { Figures } from './results.ts';
 import { SIDES } from './sides.ts';
 import { expectCount, type StoreStage, takeTraffic } from './stage.ts';
 
 const SLACK = 0.03;
+/** A single run of less than this many seconds says more about the machine than about the side. */
+const BRIEF = 3;
+
+async function medianOfFive(first: Timing, again: () => Promise<Timing>): Promise<Timing> {
+  const runs = [first];
+  while (runs.length < 5) runs.push(await again());
+  return runs.sort((a, b) => a.seconds - b.seconds)[2]!;
+}
 
 /** Takes one side through a manual's life, and checks after each workload that it did the whole job. */
 export async function* compare(
@@ -37,6 +46,10 @@ export async function* compare(
     if (!isDispatch) expectCount('Pages fetched', all.downloaded + all.notModified, served, SLACK);
     expectCount('Pages kept', all.pages!, served, SLACK);
     if (workload.startsWith('un')) expectCount('Texts embedded for an unchanged site', all.embedded, 0);
+    if (workload === 'unchanged' && all.seconds < BRIEF) {
+      Object.assign(all, await medianOfFive(figures, () => side.refresh(stage, { content })));
+      expectCount('Texts embedded for an unchanged site', takeTraffic(stage).embedded, 0);
+    }
     yield all;
   }
 }
