@@ -22,6 +22,8 @@ export interface PageState extends Fingerprint {
   retrieved: number;
   /** The last valid fetch that still found the previous content: the site changed after this. */
   unchangedUntil?: number;
+  /** Hashes of the addresses that a rendered page asked for in vain, and so does not need. */
+  doesWithout?: string[];
 }
 
 /** A page whose latest version could not be had, or was held. */

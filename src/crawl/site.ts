@@ -19,6 +19,8 @@ export interface Reading {
   isRendered: boolean;
   /** Differs from the answer's where a script navigated. */
   url: string;
+  /** The scripts and data that a rendered page asked for in vain. */
+  unserved?: string[];
 }
 
 /** One source's site for the length of a crawl: what may be asked of it, and how its answers become Markdown. */
@@ -87,7 +89,8 @@ export class Site {
     if ('failed' in rendered) throw new NotRendered('site', rendered.failed);
     const dom = { url: rendered.url, contentType: 'text/html; charset=utf-8', body: Buffer.from(rendered.html) };
     const page = await this.converter.extract(dom, this.source, explain);
-    return { page: this.withoutSecrets(page), isRendered: true, url: rendered.url };
+    const unserved = rendered.unserved.map((address) => this.redact(address));
+    return { page: this.withoutSecrets(page), isRendered: true, url: rendered.url, unserved };
   }
 
   /** What the site shows, with a 200, for an address that cannot exist. Asked once. */

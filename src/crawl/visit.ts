@@ -136,7 +136,7 @@ export class Visitor {
   private async consider(
     { path, known }: Place,
     answer: Body,
-    { page: extraction, isRendered, url: reached }: Reading,
+    { page: extraction, isRendered, url: reached, unserved }: Reading,
     sighting: Fingerprint & Pick<PageState, 'retrieved'>,
     isStart: boolean,
   ): Promise<Finding> {
@@ -155,6 +155,7 @@ export class Visitor {
       url,
       ...this.site.scope.termsOf(url),
       previous: isSame || !known ? undefined : previous,
+      newlyUnserved: unserved?.find((address) => !known?.state?.doesWithout?.includes(shortHash(address))),
       // A site may answer every unknown address with one of its real pages.
       notFoundPage:
         notFoundPage && headingOf(notFoundPage) === (previous && headingOf(previous)) ? undefined : notFoundPage,
@@ -174,7 +175,7 @@ export class Visitor {
     }
     const sourceModifiedTime = isoTime(extraction.modifiedTime ?? (isRendered ? undefined : answer.lastModified));
     const page = { ...text, contentHash, contentChangedTime: isoTime(sighting.retrieved), sourceModifiedTime };
-    const state = { ...sighting, contentHash, textHash: textHashOf(extraction) };
+    const state = { ...sighting, contentHash, textHash: textHashOf(extraction), doesWithout: unserved?.map(shortHash) };
     // What is in the corpus has passed the gate, or was accepted. A selector that misses needs mending all the same.
     const isSettled = isSame && hold?.kind !== 'select';
     return { ...found, outcome: { kind: 'content', page, state, hold: isSettled ? undefined : hold } };
@@ -209,8 +210,12 @@ function withoutOwnRoute(link: string, pageUrl: string): string {
   return hash !== -1 && isRoute(link.slice(hash)) && link.slice(0, hash) === pageUrl ? pageUrl : link;
 }
 
+function shortHash(text: string): string {
+  return digest(text).slice(0, 16);
+}
+
 function textHashOf({ title, markdown }: Extraction): string {
-  return digest(`${title}\n${markdown.replace(/\]\([^\s)]*\)/g, ']')}`).slice(0, 16);
+  return shortHash(`${title}\n${markdown.replace(/\]\([^\s)]*\)/g, ']')}`);
 }
 
 /** The title alone would not do: many sites give every page the same one. */

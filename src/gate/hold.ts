@@ -4,6 +4,7 @@ export type HoldKind =
   | 'error'
   | 'soft-404'
   | 'shell'
+  | 'partial'
   | 'select'
   | 'must-contain'
   | 'too-short'

@@ -10,6 +10,8 @@ export interface PageContext {
   previous?: { title: string; markdown: string };
   /** What the site answered, with 200, for an address that cannot exist. */
   notFoundPage?: Extraction;
+  /** A script or data that the page asked for in vain, and that the version in the corpus did not lack. */
+  newlyUnserved?: string;
   mustContain: string[];
   minLength: number;
 }
@@ -33,7 +35,7 @@ export function isLoginUrl(url: string): boolean {
 
 /** Why a fetched page must not enter the corpus, or nothing if it may. */
 export function judgePage(page: Extraction, context: PageContext): Hold | undefined {
-  const { url, previous, notFoundPage } = context;
+  const { url, previous, notFoundPage, newlyUnserved } = context;
   const candidate: Candidate = { page, url, text: readPage(page), before: previous && readPage(previous) };
   if (isChallenge(candidate)) return { kind: 'challenge', reason: 'it is a challenge that keeps bots out' };
   if (isLogin(candidate)) return { kind: 'login', reason: 'it asks the visitor to sign in' };
@@ -43,6 +45,8 @@ export function judgePage(page: Extraction, context: PageContext): Hold | undefi
     return { kind: 'error', reason: 'it is an error page' };
   if (isSoftNotFound(candidate, notFoundPage)) return { kind: 'soft-404', reason: 'it is a "not found" page' };
   if (page.signals.selectMissed) return { kind: 'select', reason: '`content.select` matches nothing on it' };
+  if (newlyUnserved && candidate.text.plain.length < (candidate.before?.plain.length ?? 0))
+    return { kind: 'partial', reason: `it lost text, and did not get ${newlyUnserved}` };
   return judgeText(candidate, context);
 }
 

@@ -4,6 +4,7 @@ import type { Browser } from 'puppeteer-core';
 import { messageOf } from '../base/errors.ts';
 import type { Environment } from '../config/types.ts';
 import type { Client } from './client.ts';
+import type { Snapshot } from './render/tab.ts';
 
 export interface RendererOptions {
   env: Environment;
@@ -12,8 +13,7 @@ export interface RendererOptions {
   mayNavigate(url: string): boolean;
 }
 
-/** `url` is where the page ended up, which its script may have changed without navigating. */
-export type Rendered = { html: string; url: string } | { failed: string };
+export type Rendered = Snapshot | { failed: string };
 
 export interface Renderer {
   /** Never rejects. */

@@ -41,6 +41,38 @@ describeWith(findBrowser(process.env), 'Chrome or Chromium')('a client-rendered 
     expect(await project.json('refresh')).toMatchObject({ exit: 1, changed: false });
     expect(await project.found('cutter plan')).toContain('costs $91');
   });
+
+  test('keeps a page that shrinks when a request newly fails, but not if that request always failed', async () => {
+    const intro = 'High and low water for every harbour on the coast, a year ahead, on paper or on any screen you own.';
+    const scripts = '<script src="/visitors.js"></script><script src="/prices.js"></script>';
+    const page = (extra: string) => `<title>Plans</title><main><h1>Plans</h1><p>${intro}</p>${extra}</main>${scripts}`;
+    const prices = {
+      headers: { 'content-type': 'text/javascript' },
+      body: "document.querySelector('main').append('The cutter plan costs $19.')",
+    };
+    const { project, site } = await scenario(
+      { '/': page('<p>Sale ends soon.</p>'), '/prices.js': prices },
+      { ...KEYWORDS, source: { render: 'always' } },
+    );
+    await project.refresh();
+
+    site.pages['/'] = page('');
+    expect(await project.refresh()).toMatchObject({ changed: true });
+
+    // The script is not found, or its data never comes.
+    for (const outage of [{ status: 404 }, { ...prices, body: "fetch('/prices.json')" }]) {
+      Object.assign(site.pages, { '/prices.js': outage, '/prices.json': () => {} });
+      expect(await project.run('refresh')).toMatchObject({
+        code: 1,
+        stdout: expect.stringContaining(`it lost text, and did not get ${site.url}/prices.js`),
+      });
+      expect(await project.found('cutter plan')).toContain('costs $19');
+    }
+
+    site.pages['/prices.js'] = { status: 404 };
+    expect(await project.json('refresh', '--accept')).toMatchObject({ exit: 0, changed: true });
+    expect(await project.refresh()).toMatchObject({ changed: false });
+  });
 });
 
 test('with no browser a shell is held, and the message says what to install', async () => {

@@ -100,7 +100,11 @@ describeWith(findBrowser(process.env), 'Chrome or Chromium')('rendering', () => 
       ),
     });
     const { client, render, content, contents } = browse(site);
-    expect(await render('/#/a')).toEqual({ url: `${site.url}/#/a`, html: expect.stringContaining('<p>#/a|$19||</p>') });
+    expect(await render('/#/a')).toEqual({
+      url: `${site.url}/#/a`,
+      unserved: [],
+      html: expect.stringContaining('<p>#/a|$19||</p>'),
+    });
     site.pages['/price'] = price('$91');
     expect(await content('/#!/b')).toBe('<p>#!/b|$91||</p>');
     expect(await contents('/shadow', '/locale')).toEqual([

@@ -46,6 +46,11 @@ function fulfilment(requestId: string, reply: Reply): Protocol.Fetch.FulfillRequ
   return { requestId, responseCode: reply.status, responsePhrase: 'Relayed', responseHeaders, body };
 }
 
+/** Without the query, which may hold a token. */
+function addressOf({ url }: Request): string {
+  return url.origin + url.pathname;
+}
+
 export interface RelayOptions {
   client: Client;
   session: CDPSession;
@@ -60,8 +65,8 @@ export class Relay {
   readonly #options: RelayOptions;
   readonly #hosts = new Map<string, LimitFunction>();
   readonly #answered = new Map<string, number>();
-  readonly #losses = new Map<string, { loss: 'certain' | 'possible'; reason: string }>();
-  readonly #open = { own: 0, foreign: 0 };
+  readonly #losses = new Map<string, { loss: 'certain' | 'possible'; address: string; failure: string }>();
+  readonly #open = new Map<Request, Role>();
   #lastEnd = performance.now();
   #requests = 0;
 
@@ -70,12 +75,21 @@ export class Relay {
   }
 
   get activity(): Activity {
-    return { ...this.#open, idle: performance.now() - this.#lastEnd };
+    const own = [...this.#open.values()].filter((role) => role === 'own').length;
+    return { own, foreign: this.#open.size - own, idle: performance.now() - this.#lastEnd };
   }
 
   /** Why the page lacks, or may lack, some of its content. */
   lost(kind: 'certain' | 'possible'): string | undefined {
-    return [...this.#losses.values()].find(({ loss }) => loss === kind)?.reason;
+    const found = [...this.#losses.values()].find(({ loss }) => loss === kind);
+    return found && `its request for ${found.address} failed: ${found.failure}`;
+  }
+
+  /** The addresses of the scripts and data that the page has asked for and not got. */
+  get unserved(): string[] {
+    const failed = [...this.#losses.values()].map(({ address }) => address);
+    const open = [...this.#open].flatMap(([request, role]) => (role === 'incidental' ? [] : addressOf(request)));
+    return [...new Set([...failed, ...open])].sort();
   }
 
   noteActivity(): void {
@@ -110,7 +124,7 @@ export class Relay {
     this.#answered.clear();
     // Without the signal: a tab that closes is no sign of trouble with the host.
     const request = { ...requestOf(paused, end.signal), signal: undefined };
-    const outcome = await this.#awaited('own', client.request(request));
+    const outcome = await this.#awaited(request, 'own', client.request(request));
     if ('fault' in outcome || outcome.status >= 400) end.abort(new Error(describeFailure(outcome)));
     return outcome;
   }
@@ -122,16 +136,10 @@ export class Relay {
     const key = pollKey(paused.request);
     const answers = this.#answered.get(key) ?? 0;
     if (answers >= POLL_AFTER) return this.#send(request, 'incidental');
-    const outcome = await this.#awaited(role === 'own' ? 'own' : 'foreign', this.#send(request, role));
+    const outcome = await this.#awaited(request, role, this.#send(request, role));
     const loss = lossOf(paused, role, outcome);
-    if (loss) {
-      // A query may hold a token.
-      const { origin, pathname } = request.url;
-      this.#losses.set(key, {
-        loss,
-        reason: `its request for ${origin}${pathname} failed: ${describeFailure(outcome)}`,
-      });
-    } else {
+    if (loss) this.#losses.set(key, { loss, address: addressOf(request), failure: describeFailure(outcome) });
+    else {
       this.#losses.delete(key);
       if ('status' in outcome && !locationOf(outcome)) this.#answered.set(key, answers + 1);
     }
@@ -149,13 +157,13 @@ export class Relay {
     }
   }
 
-  async #awaited(kind: 'own' | 'foreign', outcome: Promise<Outcome>): Promise<Outcome> {
-    this.#open[kind]++;
+  async #awaited(request: Request, role: Role, outcome: Promise<Outcome>): Promise<Outcome> {
+    this.#open.set(request, role);
     this.noteActivity();
     try {
       return await outcome;
     } finally {
-      this.#open[kind]--;
+      this.#open.delete(request);
       this.noteActivity();
     }
   }

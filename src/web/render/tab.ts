@@ -21,9 +21,12 @@ interface TabOptions {
   mayNavigate(url: string): boolean;
 }
 
-interface Snapshot {
+export interface Snapshot {
   html: string;
+  /** Where the page ended up, which its script may have changed without navigating. */
   url: string;
+  /** The scripts and data that it did not get. They may or may not have been content. */
+  unserved: string[];
 }
 
 interface Tab {
@@ -116,11 +119,12 @@ async function capture(tab: Tab, url: string, timeout: number): Promise<Snapshot
   const sight = await waitForContent(tab, timeout);
   const lost = relay.lost('certain') ?? (isThin(sight) ? relay.lost('possible') : undefined);
   if (lost) throw new Error(lost);
+  const { unserved } = relay;
   const snapshot = await evaluate(session, serialize, LIMITS.pageBytes);
   const reached = snapshot && requestUrl(snapshot.url);
   if (!reached) throw new Error('it left the page before it could be read');
   if (typeof snapshot.html !== 'string') throw new Error(`once rendered ${oversized(LIMITS.pageBytes).reason}`);
-  return { html: snapshot.html, url: reached };
+  return { html: snapshot.html, url: reached, unserved };
 }
 
 /** Renders in a profile of its own, so that nothing one page stores can change another. Throws the reason it failed. */
