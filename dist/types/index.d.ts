@@ -295,7 +295,7 @@ export interface Problem {
     reason: string;
 }
 
-export type HoldKind = 'challenge' | 'login' | 'error' | 'soft-404' | 'shell' | 'select' | 'must-contain' | 'too-short' | 'collapsed' | 'redirect' | 'mass-removal' | 'uncommitted';
+export type HoldKind = 'challenge' | 'login' | 'error' | 'soft-404' | 'shell' | 'partial' | 'select' | 'must-contain' | 'too-short' | 'collapsed' | 'redirect' | 'mass-removal' | 'uncommitted';
 
 export interface ProbeResult {
     question: string;
