@@ -44,6 +44,10 @@ export function pythonManual(): string {
   return join(debianPackage('python3.11-doc'), 'usr/share/doc/python3.11/html');
 }
 
+export function djangoManual(revision = 'deb12u8'): string {
+  return join(debianPackage(`python-django-doc=3:3.2.25-0+${revision}`), 'usr/share/doc/python-django-doc/html');
+}
+
 export function npmManual(version: string): string {
   const folder = cached(`npm-${version}`, (into) => {
     run(into, 'npm', 'pack', `npm@${version}`);

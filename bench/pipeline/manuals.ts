@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { debianPackage, npmManual, postgresPair, pythonManual } from '../sites.ts';
+import { djangoManual, npmManual, postgresPair, pythonManual } from '../sites.ts';
 
 export interface Manual {
   name: string;
@@ -14,9 +14,6 @@ export interface Manual {
 
 /** HTML by path. */
 export type Pages = Record<string, string>;
-
-const django = (revision: string) =>
-  join(debianPackage(`python-django-doc=3:3.2.25-0+${revision}`), 'usr/share/doc/python-django-doc/html');
 
 export const MANUALS: Record<string, Manual> = {
   postgres: {
@@ -34,7 +31,7 @@ export const MANUALS: Record<string, Manual> = {
   python: { name: 'Python', releases: () => [pythonManual()], content: 'div.body', dispatched: '/library/json.html' },
   django: {
     name: 'Django',
-    releases: () => ['deb12u3', 'deb12u8'].map(django),
+    releases: () => ['deb12u3', 'deb12u8'].map((revision) => djangoManual(revision)),
     content: '#yui-main',
     dispatched: '/topics/signing.html',
   },

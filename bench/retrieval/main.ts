@@ -1,12 +1,12 @@
 import { parseArgs } from 'node:util';
 import { openEmbedder } from '../../src/embed/open.ts';
 import { retrieve } from '../../src/query/retrieve.ts';
-import { postgresPair, pythonManual } from '../sites.ts';
+import { djangoManual, postgresPair, pythonManual } from '../sites.ts';
 import { CHUNKINGS } from './chunkings.ts';
 import { chunkingMilliseconds, EDITS, oneChunkShare } from './cost.ts';
 import { markdownPages } from './manuals.ts';
 import { buildIndex, countChunks, RESULTS, type Search, scanningOnce, score } from './quality.ts';
-import { postgresQueries, pythonQueries, type QuerySets } from './queries.ts';
+import { djangoQueries, postgresQueries, pythonQueries, type QuerySets } from './queries.ts';
 import { withDiskCache } from './vectors.ts';
 
 const { values, positionals } = parseArgs({
@@ -66,6 +66,7 @@ async function cost(): Promise<void> {
 const PARTS: Record<string, () => Promise<void>> = {
   cost,
   postgres: () => quality('PostgreSQL', postgresPair()[1], postgresQueries(postgresPair()[1])),
+  django: () => quality('Django', djangoManual(), djangoQueries(djangoManual())),
   python: () => quality('Python', pythonManual(), pythonQueries(pythonManual())),
 };
 

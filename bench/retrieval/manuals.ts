@@ -10,9 +10,11 @@ export interface Page {
   markdown: string;
 }
 
-/** The manuals' own indexes supply queries and answers, so they stay out of the corpus. */
-const INDEX_PAGE = /^(bookindex|genindex.*|py-modindex|search)$/;
+/** The manuals' own indexes supply queries and answers, so they stay out of the corpus, as do source listings. */
+const INDEX_PAGE = /^(bookindex|genindex.*|py-modindex|search|_modules\/.*)$/;
 const NAVIGATION = 'script, style, nav, .navheader, .navfooter, .headerlink, .id_link';
+
+export const urlOf = (name: string): string => `https://docs.example/${name}.html`;
 
 export const readHtml = (folder: string, name: string): Buffer => readFileSync(join(folder, `${name}.html`));
 
@@ -28,11 +30,7 @@ export function pageNames(folder: string): string[] {
 export async function markdownPages(folder: string): Promise<Page[]> {
   const pages: Page[] = [];
   for (const name of pageNames(folder)) {
-    const resource = {
-      url: `https://docs.example/${name}.html`,
-      contentType: 'text/html',
-      body: readHtml(folder, name),
-    };
+    const resource = { url: urlOf(name), contentType: 'text/html', body: readHtml(folder, name) };
     const { title, markdown } = await extract(resource, { remove: [], ignore: [] });
     pages.push({ name, title, markdown });
   }
@@ -43,7 +41,7 @@ export async function markdownPages(folder: string): Promise<Page[]> {
 export function plainText(folder: string, name: string): string {
   const $ = load(readHtml(folder, name).toString(), { xml: { xmlMode: false } });
   $(NAVIGATION).remove();
-  const main = $('[role=main], #content');
+  const main = $('[role=main], #content, #yui-main');
   return (main.length ? main.first() : $('body'))
     .text()
     .replace(/\n\s*\n/g, '\n\n')

@@ -6,7 +6,7 @@ import { CANDIDATES } from '../../src/query/rank.ts';
 import { openStore } from '../../src/store/open.ts';
 import type { Chunk, Hit, Store } from '../../src/store/store.ts';
 import type { Chunking } from './chunkings.ts';
-import type { Page } from './manuals.ts';
+import { type Page, urlOf } from './manuals.ts';
 import type { Query } from './queries.ts';
 
 export type Search = (query: string) => Promise<{ chunk: Chunk; text: string }[]>;
@@ -19,7 +19,7 @@ export interface Scores {
 
 export const RESULTS = 10;
 const SOURCE = 'docs';
-const UNUSED = { url: '', lang: '', metadata: {}, contentHash: '', commit: '', supersedes: '', queryableTime: '' };
+const UNUSED = { lang: '', metadata: {}, contentHash: '', commit: '', supersedes: '', queryableTime: '' };
 
 /** Every chunking goes into the product's own local store, with its page's title for keyword search. */
 export async function buildIndex(
@@ -32,9 +32,10 @@ export async function buildIndex(
   for (const page of pages) {
     const pieces = await chunking.split(page, folder);
     const vectors = await embedder.embed(pieces.map(({ embedText }) => embedText));
+    const ofPage = { source: SOURCE, path: page.name, url: urlOf(page.name), title: page.title };
     const chunks = pieces.map(({ section, ordinal, headings, text, embedText }): Chunk => {
-      const place = { id: chunkId(SOURCE, page.name, section, ordinal), source: SOURCE, path: page.name };
-      return { ...UNUSED, ...place, title: page.title, headings, section, ordinal, text, embedHash: digest(embedText) };
+      const id = chunkId(SOURCE, page.name, section, ordinal);
+      return { ...UNUSED, ...ofPage, id, headings, section, ordinal, text, embedHash: digest(embedText) };
     });
     await store.put(chunks.map((chunk, index) => ({ chunk, vector: vectors[index] })));
   }

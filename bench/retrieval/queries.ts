@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { type Cheerio, type CheerioAPI, load } from 'cheerio';
 import type { Element } from 'domhandler';
 import { digest } from '../../src/base/hash.ts';
@@ -14,10 +14,12 @@ export interface Query {
 export type QuerySets = Record<'index' | 'plain' | 'release', Query[]>;
 
 const INDEX_SAMPLE = 1000;
+const QUESTIONS = new URL('questions/', import.meta.url);
 
 function plainQuestions(manual: string): Query[] {
-  return readFileSync(new URL(`questions/${manual}.tsv`, import.meta.url), 'utf8')
-    .split('\n')
+  return readdirSync(QUESTIONS)
+    .filter((file) => file.startsWith(manual))
+    .flatMap((file) => readFileSync(new URL(file, QUESTIONS), 'utf8').split('\n'))
     .filter((line) => line && !line.startsWith('#'))
     .map((line) => line.split('\t'))
     .map(([text, pages]) => ({ text: text!, pages: pages!.split(' ') }));
@@ -70,8 +72,8 @@ export function postgresQueries(folder: string): QuerySets {
   };
 }
 
-export function pythonQueries(folder: string): QuerySets {
-  const $ = load(readHtml(folder, 'genindex-all').toString());
+function sphinxIndex(folder: string, page: string): Query[] {
+  const $ = load(readHtml(folder, page).toString());
   const term = (entry: Cheerio<Element>) => oneLine(entry.contents().not('ul').text()).replace(/(, \[\d+\])+$/, '');
   const entries = $('.indextable li')
     .toArray()
@@ -82,8 +84,25 @@ export function pythonQueries(folder: string): QuerySets {
       const head = own.startsWith('(') ? parent.replace(/ \(.*/, '') : parent;
       return { text: `${head} ${own}`.trim(), pages: pagesOf($, $(element).children('a')) };
     });
+  return sample(entries, folder);
+}
+
+export function djangoQueries(folder: string): QuerySets {
   return {
-    index: sample(entries, folder),
+    index: sphinxIndex(folder, 'genindex'),
+    plain: plainQuestions('django'),
+    release: releaseQuestions(folder, /^releases\/(\d\.\d+(?:\.\d+)?)$/, [
+      ['Which features were deprecated in Django %?', /Features deprecated in/],
+      ['What breaks when I upgrade to %?', /Backwards.incompatible changes in/],
+      ['Which security issues did % fix?', /CVE-/],
+      ['admin bugs fixed in version %', /Bugfixes.*\badmin\b/s],
+    ]),
+  };
+}
+
+export function pythonQueries(folder: string): QuerySets {
+  return {
+    index: sphinxIndex(folder, 'genindex-all'),
     plain: plainQuestions('python'),
     release: releaseQuestions(folder, /^whatsnew\/(\d\.\d+)$/, [
       ['What was deprecated in Python %?', /deprecated/i],
