@@ -21,10 +21,14 @@ export function wordsOf(text: string): string[] {
   return text.match(/[\p{L}\p{M}\p{N}_]+(?:[.-][\p{L}\p{M}\p{N}_]+)*/gu) ?? [];
 }
 
+/** In capitals a common word may be the subject: `WITH`, `IN`. */
+export function isTelling(word: string): boolean {
+  return !STOP_WORDS.has(word.toLowerCase()) || /^[A-Z]{2,}$/.test(word);
+}
+
 export function keywordsOf(query: string): Keywords {
   const all = wordsOf(query);
-  // In capitals a common word may be the subject: `WITH`, `IN`.
-  const telling = all.filter((word) => !STOP_WORDS.has(word.toLowerCase()) || /^[A-Z]{2,}$/.test(word));
+  const telling = all.filter(isTelling);
   return {
     words: telling.length ? telling : all,
     names: telling.filter((word) => NAME_LIKE.test(word)).map((word) => word.toLowerCase()),

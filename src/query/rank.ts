@@ -1,6 +1,7 @@
 import { groupBy, sum } from '../base/collections.ts';
 import type { Chunk, Hit } from '../store/store.ts';
-import { type Keywords, wordsOf } from './keywords.ts';
+import { type Evidence, evidenceOf, pageKey } from './evidence.ts';
+import type { Keywords } from './keywords.ts';
 
 export interface Passage {
   /** The chunk that matched best. */
@@ -11,38 +12,47 @@ export interface Passage {
   score: number;
 }
 
+/** How one search's scores count. */
+interface Scale {
+  weight: number;
+  /** Below 1 where its best hits stand out less than they seem to. */
+  power: number;
+}
+
 /** Hits to ask of each search. It is fixed for common limits, so that a shorter list is the start of a longer one. */
 export const CANDIDATES = 60;
 
-// These weights were set on the PostgreSQL manual by the retrieval benchmark.
-/** The vector search's share of a fused score, and a power below 1 where the best hits stand out less than they seem to. */
-const FUSION = { sentence: { vectors: 0.75, power: 0.5 }, terms: { vectors: 0.5, power: 1 } };
-const BONUS = { nameInText: 0.3, nameInLabel: 0.4, wordInLabel: 0.15 };
-/** A page's best hit gains this share of its second's score, and fading shares of the rest. */
-const SUPPORT = 0.3;
-const SUPPORT_FADE = 0.6;
-/** It also gains this much if its page's hits have all of the query's words between them. */
-const COVERAGE = 0.6;
+// These weights were set on the PostgreSQL and Django manuals by the retrieval benchmark.
+const FUSION: Record<'sentence' | 'terms', Record<'nearest' | 'matching', Scale>> = {
+  sentence: { nearest: { weight: 0.8, power: 0.7 }, matching: { weight: 0.2, power: 0.3 } },
+  terms: { nearest: { weight: 0.6, power: 1 }, matching: { weight: 0.4, power: 1 } },
+};
+/** For the one search that has hits. */
+const ALONE: Scale = { weight: 1, power: 1 };
+/** What a hit gains from its own evidence. */
+const HIT = { namesInText: 0.3, namesInLabels: 0.3, wordsInLabels: 0.15, words: 0.3 };
+/** What a page's best hit gains from the page's other hits, from what they have between them, and from links to it. */
+const PAGE = { others: 0.2, words: 0.6, pairs: 0.3, namesInTitle: 0.5, links: 0.3 };
+/** Each further hit or link that speaks for a page counts this much of the one before. */
+const FADE = 0.6;
 /** Each further passage of one page is scaled by this once more. */
 const REPEAT = 0.7;
 /** A neighbour is shown if it scores more than this share of the hit. */
 const NEIGHBOUR = 0.8;
 
-const LINK_TARGET = /\]\([^()\s]*\)/g;
-/** A defined term, or a table row's first cell. */
-const LABEL = /^\*\*[^[].*\*\*$|^\| [^|<]*/gm;
-
 interface Candidate extends Hit {
-  /** The words of its text and headings, in lower case. */
-  words: Set<string>;
+  evidence: Evidence;
 }
+
+/** One page's hits, best first. */
+type Page = [Candidate, ...Candidate[]];
 
 function bestFirst(a: Hit, b: Hit): number {
   return b.score - a.score || (a.chunk.id < b.chunk.id ? -1 : 1);
 }
 
 /** Cosines and BM25 have no common scale, so each list is stretched to run from 0 to `weight`. */
-function stretched(hits: Hit[], weight: number, power: number, worst = hits.at(-1)?.score ?? 0): Hit[] {
+function stretched(hits: Hit[], { weight, power }: Scale, worst = hits.at(-1)?.score ?? 0): Hit[] {
   const best = hits[0]?.score ?? 0;
   return hits.map(({ chunk, score }) => ({
     chunk,
@@ -50,34 +60,56 @@ function stretched(hits: Hit[], weight: number, power: number, worst = hits.at(-
   }));
 }
 
-function wordsIn(texts: string[]): Set<string> {
-  return new Set(wordsOf(texts.join(' ').toLowerCase()));
+function fuse(nearest: Hit[], matching: Hit[], keywords: Keywords): Hit[] {
+  const scales = keywords.isSentence ? FUSION.sentence : FUSION.terms;
+  // A short list holds every match, so even its last one is better than none.
+  const keywordFloor = matching.length < CANDIDATES ? 0 : undefined;
+  const both = [
+    ...stretched(nearest, matching.length ? scales.nearest : ALONE),
+    ...stretched(matching, nearest.length ? scales.matching : ALONE, keywordFloor),
+  ];
+  return [...groupBy(both, ({ chunk }) => chunk.id).values()].map((found) => ({
+    chunk: (found[0] as Hit).chunk,
+    score: sum(found, ({ score }) => score),
+  }));
 }
 
-/** The share of the wanted words that any of these sets has. */
-function share(wanted: string[], ...sets: Set<string>[]): number {
-  const found = wanted.filter((word) => sets.some((words) => words.has(word.toLowerCase())));
-  return found.length / Math.max(1, wanted.length);
+/** The share of the places that are true in any of these lists. */
+function covered(lists: boolean[][]): number {
+  const places = lists[0] ?? [];
+  return places.filter((_, place) => lists.some((list) => list[place])).length / Math.max(1, places.length);
 }
 
-/** Rewards a chunk that has the query's names whole, and more if it is headed by them. */
-function candidate(chunk: Chunk, score: number, keywords: Keywords): Candidate {
-  const text = chunk.text.replace(LINK_TARGET, ']');
-  const headings = [chunk.title, ...chunk.headings];
-  const [words, labels] = [wordsIn([...headings, text]), wordsIn([...headings, ...(text.match(LABEL) ?? [])])];
+function fadingSum(hits: Hit[]): number {
+  return sum(hits.toSorted(bestFirst).entries(), ([index, { score }]) => score * FADE ** index);
+}
+
+function candidate({ chunk, score }: Hit, keywords: Keywords): Candidate {
+  const evidence = evidenceOf(chunk, keywords);
   const bonus =
-    BONUS.nameInText * share(keywords.names, words) +
-    BONUS.nameInLabel * share(keywords.names, labels) +
-    BONUS.wordInLabel * share(keywords.words, labels);
-  return { chunk, score: score + bonus, words };
+    HIT.namesInText * evidence.namesInText +
+    HIT.namesInLabels * evidence.namesInLabels +
+    HIT.wordsInLabels * evidence.wordsInLabels +
+    HIT.words * covered([evidence.words]);
+  return { chunk, score: score + bonus, evidence };
 }
 
-/** One page's hits, best first, as passages. The first gains from the others, which give way to other pages. */
-function passagesOf(hits: Candidate[], keywords: Keywords): Passage[] {
-  const support =
-    SUPPORT * sum(hits.slice(1).entries(), ([index, { score }]) => score * SUPPORT_FADE ** index) +
-    COVERAGE * share(keywords.words, ...hits.map(({ words }) => words));
-  const unused = new Map(hits.map((hit) => [`${hit.chunk.ordinal} ${hit.chunk.section}`, hit]));
+function supportOf(page: Page, pages: Page[]): number {
+  const [best, ...others] = page;
+  const key = pageKey(best.chunk.url);
+  const linking = pages.flatMap((other) => (other !== page && other.find((hit) => hit.evidence.links.has(key))) || []);
+  return (
+    PAGE.others * fadingSum(others) +
+    PAGE.words * covered(page.map(({ evidence }) => evidence.words)) +
+    PAGE.pairs * covered(page.map(({ evidence }) => evidence.pairs)) +
+    PAGE.namesInTitle * best.evidence.namesInTitle +
+    PAGE.links * fadingSum(linking)
+  );
+}
+
+/** A page's hits as passages. The first gains the page's support, and the others give way to other pages. */
+function passagesOf(page: Page, support: number): Passage[] {
+  const unused = new Map(page.map((hit) => [`${hit.chunk.ordinal} ${hit.chunk.section}`, hit]));
   const passages: Passage[] = [];
   for (const [, { chunk, score }] of unused) {
     const parts = [-1, 0, 1].flatMap((step) => {
@@ -95,20 +127,7 @@ function passagesOf(hits: Candidate[], keywords: Keywords): Passage[] {
 
 /** Fuses the two searches' hits, each list best first, into passages, best first. */
 export function rank(nearest: Hit[], matching: Hit[], keywords: Keywords): Passage[] {
-  const { vectors, power } = keywords.isSentence ? FUSION.sentence : FUSION.terms;
-  // A short list holds every match, so even its last one is better than none.
-  const keywordFloor = matching.length < CANDIDATES ? 0 : undefined;
-  const both = [
-    ...stretched(nearest, matching.length ? vectors : 1, power),
-    ...stretched(matching, nearest.length ? 1 - vectors : 1, power, keywordFloor),
-  ];
-  const hits = [...groupBy(both, ({ chunk }) => chunk.id).values()].map((found) =>
-    candidate(
-      (found[0] as Hit).chunk,
-      sum(found, ({ score }) => score),
-      keywords,
-    ),
-  );
-  const pages = groupBy(hits.sort(bestFirst), ({ chunk }) => chunk.path);
-  return [...pages.values()].flatMap((page) => passagesOf(page, keywords)).sort(bestFirst);
+  const hits = fuse(nearest, matching, keywords).map((hit) => candidate(hit, keywords));
+  const pages = [...groupBy(hits.sort(bestFirst), ({ chunk }) => chunk.path).values()] as Page[];
+  return pages.flatMap((page) => passagesOf(page, supportOf(page, pages))).sort(bestFirst);
 }

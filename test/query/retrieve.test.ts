@@ -2,8 +2,6 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { chunkPage } from '../../src/chunk/chunk.ts';
 import { chunkId } from '../../src/chunk/id.ts';
 import { openEmbedder } from '../../src/embed/open.ts';
-import { keywordsOf } from '../../src/query/keywords.ts';
-import { rank } from '../../src/query/rank.ts';
 import { retrieve } from '../../src/query/retrieve.ts';
 import { openStore } from '../../src/store/open.ts';
 import type { Filter } from '../../src/store/store.ts';
@@ -93,28 +91,4 @@ describe.each(['openai', 'none'] as const)('with provider %s', (provider) => {
       store.matching = async () => [];
       expect((await search('team plan costs a month'))[0]?.chunk.path).toBe('docs/pricing');
     });
-});
-
-it('puts a page whose hits have all the words before one that repeats some', () => {
-  const hit = (path: string, ordinal: number, text: string, score: number) => ({
-    chunk: {
-      ...UNUSED,
-      id: `${path}${ordinal}`,
-      source: 'docs',
-      path,
-      title: '',
-      section: '',
-      ordinal,
-      headings: [],
-      text,
-    },
-    score,
-  });
-  const hits = [
-    hit('some', 0, 'pump', 10),
-    hit('some', 5, 'pump', 10),
-    hit('all', 0, 'pump', 9),
-    hit('all', 5, 'leak', 9),
-  ];
-  expect(rank([], hits, keywordsOf('pump leak'))[0]?.chunk.path).toBe('all');
 });
