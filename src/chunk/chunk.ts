@@ -76,8 +76,7 @@ export function chunkPage(page: { title: string; markdown: string }): Piece[] {
       const body = members.map(({ text }) => text).join('');
       const text = reopening(first) + body.replace(/^\n+/, '').trimEnd() + closing(groups[ordinal + 1]?.[0]);
       const headings = sharedHeadings(members);
-      const trail = trailOf(title, headings);
-      if (term && !namesItself(first)) trail.push(term);
+      const trail = trailOf(title, headings, namesItself(first) ? '' : term);
       const embedText = `${trail.join(' > ')}\n${wordsOf(members, trail)}`.trim() || text.slice(0, 100);
       pieces.push({ section, ordinal, headings, text, embedText, tokens: countTokens(embedText) });
       const label = members.findLast(namesItself)?.block;

@@ -1,9 +1,11 @@
 import { MAX_TOKENS, type Unit } from './units.ts';
 
 /** Neighbours join up to these weights: running text, list items, defined terms and table rows. */
-const WEIGHTS = { text: 144, items: 128, terms: 112, rows: 96 };
+const WEIGHTS = { text: 127, items: 112, terms: 64, rows: 80 };
 /** A unit weighs its tokens, up to this many. So editing a long paragraph seldom moves a boundary. */
 const HEAVIEST = 64;
+/** In tokens. A smaller remnant says too little to be found, so it joins a neighbour whatever that weighs. */
+const SCRAP = 50;
 /** Room for a heading or a term in front of a block that fills a chunk by itself. */
 const LABEL_TOKENS = 32;
 /** Strengths above any that nesting gives. */
@@ -65,12 +67,19 @@ export function group(units: Unit[]): Unit[][] {
   // Each group so far is known by its two ends: `endOf[start]` and `startOf[end]`, the end being exclusive.
   const endOf = Int32Array.from(units, (_, start) => start + 1);
   const startOf = Int32Array.from({ length: units.length + 1 }, (_, end) => end - 1);
-  for (const { at, limit, strength } of seams.sort((a, b) => b.strength - a.strength)) {
-    const [start, end] = [startOf[at] as number, endOf[at] as number];
-    if (weight(start, end) > limit || size(start, end) > MAX_TOKENS + (strength >= LABEL ? LABEL_TOKENS : 0)) continue;
-    endOf[start] = end;
-    startOf[end] = start;
-  }
+  /** Closes in turn each seam whose two sides may join and fit a chunk, and gives those that stay open. */
+  const close = (open: Seam[], mayJoin: (seam: Seam, start: number, end: number) => boolean): Seam[] =>
+    open.filter((seam) => {
+      const [start, end] = [startOf[seam.at] as number, endOf[seam.at] as number];
+      const room = MAX_TOKENS + (seam.strength >= LABEL ? LABEL_TOKENS : 0);
+      if (size(start, end) > room || !mayJoin(seam, start, end)) return true;
+      endOf[start] = end;
+      startOf[end] = start;
+      return false;
+    });
+  seams.sort((a, b) => b.strength - a.strength);
+  const open = close(seams, ({ limit }, start, end) => weight(start, end) <= limit);
+  close(open, ({ at }, start, end) => Math.min(size(start, at), size(at, end)) < SCRAP);
   const groups: Unit[][] = [];
   for (let start = 0; start < units.length; start = endOf[start] as number)
     groups.push(units.slice(start, endOf[start]));

@@ -11,7 +11,7 @@ export interface Section {
 }
 
 /** A shorter section's vector would say little but its trail, and crowd out better hits. */
-const TINY_TOKENS = 40;
+const TINY_TOKENS = 24;
 
 function splitAtHeadings(blocks: Block[]): Section[] {
   let current: Section = { name: '#0', units: [] };

@@ -23,13 +23,16 @@ export function lastingName(heading: string): string {
   return oneLine(heading.replace(NUMBERING, '').replace(STAMP, ''));
 }
 
-/** What goes in front of a chunk's embedded text. A title that only repeats the first heading is left out. */
-export function trailOf(title: string, headings: string[]): string[] {
+/**
+ * What goes in front of a chunk's embedded text, from the nearest name outwards, since a model heeds first words most.
+ * A title that only repeats the first heading is left out.
+ */
+export function trailOf(title: string, headings: string[], term: string): string[] {
   const names = headings.map(lastingName);
   const page = lastingName(title);
   const repeats = names[0] && page.startsWith(names[0]);
-  const trail = [...new Set(repeats ? names : [page, ...names])].filter(Boolean);
+  const outermostFirst = [...new Set(repeats ? names : [page, ...names])];
   // Vectors blur digits, so that one release's notes pass for another's. Said twice, the version counts for more.
-  const version = ANY_VERSION.exec(trail.join(' '))?.[0];
-  return version ? [version, ...trail] : trail;
+  const version = ANY_VERSION.exec(outermostFirst.join(' '))?.[0] ?? '';
+  return [version, term, ...outermostFirst.reverse()].filter(Boolean);
 }

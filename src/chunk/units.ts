@@ -15,7 +15,7 @@ export interface Unit {
   cut: number;
 }
 
-export const MAX_TOKENS = 256;
+export const MAX_TOKENS = 224;
 /** Link targets cost no tokens, yet stores limit a record's size. */
 const CHARACTERS_PER_TOKEN = 32;
 

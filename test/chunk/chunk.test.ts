@@ -18,13 +18,13 @@ describe('sections', () => {
       ['Example#1', 0, ['Guide', 'Example']],
       ['Example#2', 0, ['Guide', 'Example']],
     ]);
-    expect(pieces[2]).toMatchObject({ text: `## Example\n\n${body}`, embedText: `Guide > Example\n${body}` });
+    expect(pieces[2]).toMatchObject({ text: `## Example\n\n${body}`, embedText: `Example > Guide\n${body}` });
   });
 
   it('joins a bare heading to its first subsection', () => {
     const text = '# Guide\n\n## Install\n\nRun it.';
     expect(chunk(text)).toMatchObject([
-      { text, headings: ['Guide', 'Install'], embedText: 'Guide > Install\nRun it.' },
+      { text, headings: ['Guide', 'Install'], embedText: 'Install > Guide\nRun it.' },
     ]);
   });
 
@@ -32,6 +32,17 @@ describe('sections', () => {
     expect(chunk('# Plans\n\n## 1. Free\n\n$0\n\n## 2. Pro\n\n$19', 'Plans')).toMatchObject([
       { headings: ['Plans'], embedText: 'Plans\nFree $0 Pro $19' },
     ]);
+  });
+
+  it('lets a section of a few sentences stand alone, under its own heading', () => {
+    const pieces = chunk(`## Seals\n\n${filler(3)}\n\n## Hoses\n\n${filler(3)}`);
+    expect(pieces.map(({ headings }) => headings)).toEqual([['Seals'], ['Hoses']]);
+  });
+
+  it('leaves no short definition alone between long ones', () => {
+    const pieces = chunk(`${filler(7)}\n\n${filler(7)}\n\n**\`dry\`**\n\n${filler(2)}\n\n**\`wet\`**\n\n${filler(7)}`);
+    expect(pieces).toHaveLength(3);
+    expect(Math.min(...pieces.map(({ tokens }) => tokens))).toBeGreaterThan(50);
   });
 
   it("starts no section at a box's label", () => {
@@ -43,7 +54,7 @@ describe('sections', () => {
   it('reads CRLF and setext headings, and no heading inside code or HTML', () => {
     const pieces = chunk('Setup\r\n---\r\n\r\n```sh\r\n# a comment\r\n```\r\n\r\n<pre>\r\n# another\r\n</pre>\r\n');
     expect(pieces.map(({ headings }) => headings)).toEqual([['Setup']]);
-    expect(pieces[0]!.embedText).toBe('Guide > Setup\n# a comment # another');
+    expect(pieces[0]!.embedText).toBe('Setup > Guide\n# a comment # another');
   });
 
   it('gives no chunk for a blank page', () => {
@@ -85,7 +96,7 @@ describe('the embedded text', () => {
     ['v2.4.0', 'v2.4.0'],
     ['2.4.0 Beta', '2.4.0'],
   ])('keeps the version in "%s", and leads with it', (heading, version) => {
-    expect(embedded(`## ${heading}\n\nText.`)).toEqual([`${version} > Guide > ${heading}\nText.`]);
+    expect(embedded(`## ${heading}\n\nText.`)).toEqual([`${version} > ${heading} > Guide\nText.`]);
   });
 
   it('names the defined term in each chunk of its definition', () => {
@@ -94,6 +105,7 @@ describe('the embedded text', () => {
     );
     expect(texts).toHaveLength(3);
     expect(texts.map((text) => text.match(/m\w+_flow/g))).toEqual([['max_flow'], ['max_flow'], ['min_flow']]);
+    expect(texts[1]).toMatch(/^max_flow > Guide\n/);
   });
 
   it('is what `tokens` counts, special tokens being only text', () => {
