@@ -20,7 +20,7 @@ function plainQuestions(manual: string): Query[] {
   return readdirSync(QUESTIONS)
     .filter((file) => file.startsWith(manual))
     .flatMap((file) => readFileSync(new URL(file, QUESTIONS), 'utf8').split('\n'))
-    .filter((line) => line && !line.startsWith('#'))
+    .filter((line) => line && !line.startsWith('# '))
     .map((line) => line.split('\t'))
     .map(([text, pages]) => ({ text: text!, pages: pages!.split(' ') }));
 }
