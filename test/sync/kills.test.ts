@@ -162,7 +162,7 @@ describeWith(weaviateBinary(), 'a Weaviate binary to kill')('Weaviate killed in 
     const store = weaviateStore(server);
     // Pages from one template are all equally far apart, and of those even a healthy graph misses some.
     const words = (topic: string) =>
-      Array.from({ length: 60 }, (_, n) => digest(`${topic} ${n}`).slice(0, 6)).join(' ');
+      Array.from({ length: 45 }, (_, n) => digest(`${topic} ${n}`).slice(0, 6)).join(' ');
     const pages = topics(400).map((topic) => [`/${topic}`, html(topic, `<p>${words(topic)}</p>`)]);
     const { project } = await scenario({ ...guides(...topics(400)), ...Object.fromEntries(pages) }, { store });
     await project.refresh();
