@@ -1,12 +1,13 @@
 import { groupBy } from '../base/collections.ts';
 import { isoTime } from '../base/time.ts';
 import type { Source } from '../config/types.ts';
+import { stateRefs } from '../corpus/state-refs.ts';
 import { isLate } from '../freshness/clocks.ts';
 import type { Evidence } from '../freshness/evidence.ts';
 import type { PageTimes } from '../freshness/status.ts';
 import { type Shelf, survey } from '../freshness/survey.ts';
 import { judgeOf } from '../freshness/verdict.ts';
-import { readTips } from '../lineage/tips.ts';
+import { branchRefs, readTips } from '../lineage/tips.ts';
 import type { Store } from '../store/store.ts';
 import { type PageRecord, readPageRecords, readRecords, type SourceRecord } from '../sync/notes.ts';
 import type { Workspace } from './workspace.ts';
@@ -20,10 +21,9 @@ interface PagePlace {
 const remembered = new WeakMap<Source, { basis: string; evidence: Evidence }>();
 
 async function evidenceOf(workspace: Workspace, source: Source, shelf: Shelf, record: SourceRecord): Promise<Evidence> {
-  const { repository, isStoreShared } = workspace;
+  const { repository, blobs, isStoreShared } = workspace;
   const { branch } = record;
-  const refs = [`refs/freshcorpus/*/${source.name}`, `refs/heads/${branch}`, `refs/remotes/*/${branch}`];
-  const basis = `${record.commit} ${await repository.run(['for-each-ref', ...refs])}`;
+  const basis = `${record.commit} ${await blobs.stamp([...stateRefs(source.name), ...branchRefs(repository, branch)])}`;
   const known = remembered.get(source);
   if (known?.basis === basis) return known.evidence;
   const tips = await readTips(repository, { branch, followsRemote: isStoreShared });

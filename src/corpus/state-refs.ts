@@ -9,6 +9,11 @@ const LOCAL = 'refs/freshcorpus/state';
 const TRACKING = 'refs/freshcorpus/remote-state';
 const STATE_FILE = 'state.json';
 
+/** Where a source's state may be: this clone's own, and the remote's. */
+export function stateRefs(source: string): [own: string, tracking: string] {
+  return [`${LOCAL}/${source}`, `${TRACKING}/${source}`];
+}
+
 /** Keeps each source's state as one parentless commit, off every branch. */
 export class StateRefs {
   private readonly repository: Repository;
@@ -35,9 +40,7 @@ export class StateRefs {
 
   /** The later of this clone's state and the remote's, as last fetched. */
   async load(source: string): Promise<SourceState> {
-    const ids = await Promise.all(
-      [LOCAL, TRACKING].map((refs) => this.repository.resolve(`${refs}/${source}:${STATE_FILE}`)),
-    );
+    const ids = await Promise.all(stateRefs(source).map((ref) => this.repository.resolve(`${ref}:${STATE_FILE}`)));
     const held = this.parsed.get(source);
     let latest = emptyState();
     for (const id of new Set(ids.filter((found) => found !== undefined))) {
@@ -68,7 +71,7 @@ export class StateRefs {
 
   /** If another run has pushed its state meanwhile, that one stands: either is right. */
   async push(source: string): Promise<void> {
-    const [ref, tracking] = [`${LOCAL}/${source}`, `${TRACKING}/${source}`];
+    const [ref, tracking] = stateRefs(source);
     const [commit, lease = ''] = await Promise.all([ref, tracking].map((name) => this.repository.resolve(name)));
     if (commit && (await push(this.repository, { ref, commit, lease }))) {
       await this.repository.run(['update-ref', tracking, commit]);

@@ -57,6 +57,13 @@ export class Blobs {
     return new Promise((resolve, reject) => this.requests.push({ id, resolve, reject }));
   }
 
+  /** A text that changes whenever one of these refs does. It starts no process, so a server may ask at every request. */
+  async stamp(refs: string[]): Promise<string> {
+    // What a ref names is never left out of a partial clone.
+    for (const ref of refs) this.present.add(ref);
+    return (await Promise.all(refs.map((ref) => this.read(ref).then(String, () => '')))).join('\0');
+  }
+
   /** Says that these will be read, so that a partial clone can fetch them together. */
   expect(ids: string[]): void {
     this.asking = this.asking.then(() => this.fetch(ids));

@@ -15,14 +15,19 @@ export interface Following {
   runner?: { commit?: string };
 }
 
+/** The branch in this clone, then its copy of the remote's if there is a remote. */
+export function branchRefs({ remote }: Repository, branch: string): [own: string, ...tracking: string[]] {
+  return [`refs/heads/${branch}`, ...(remote ? [`refs/remotes/${remote.name}/${branch}`] : [])];
+}
+
 /** Asks no remote. */
 export async function readTips(repository: Repository, { branch, followsRemote, runner }: Following): Promise<Tips> {
-  const { remote } = repository;
+  const [ownRef, tracking] = branchRefs(repository, branch);
   const [own, pushed] = await Promise.all([
-    runner ? runner.commit : repository.resolve(`refs/heads/${branch}`),
-    remote && repository.resolve(`refs/remotes/${remote.name}/${branch}`),
+    runner ? runner.commit : repository.resolve(ownRef),
+    tracking && repository.resolve(tracking),
   ]);
-  const [followed, other] = remote && followsRemote ? [pushed, own] : [own ?? pushed, pushed];
+  const [followed, other] = tracking && followsRemote ? [pushed, own] : [own ?? pushed, pushed];
   if (!followed || !other || followed === other) return { followed, newest: followed ?? other };
   const isBehind = (await repository.ask(['merge-base', '--is-ancestor', followed, other])) !== undefined;
   return { followed, newest: isBehind ? other : followed };

@@ -157,4 +157,20 @@ describe('an open corpus', () => {
     expect(textOf(await last)).toContain('$39');
     await expect(ask()).rejects.toThrow('closed');
   });
+
+  it('sees that an unchanged page was checked again, also once git has packed its refs', async () => {
+    const { project } = await indexed(guides('billing'));
+    const corpus = openCorpus({ cwd: project.root, env: CLEAN_ENV });
+    onTestFinished(() => corpus.close());
+    const retrieved = async () => (await corpus.search('billing plan costs')).results[0]!.retrieved_time!;
+    const head = project.git('rev-parse', 'HEAD');
+    const times = [await retrieved()];
+    for (const tidying of ['status', 'gc', 'gc']) {
+      await project.refresh();
+      project.git(tidying);
+      times.push(await retrieved());
+    }
+    expect(project.git('rev-parse', 'HEAD')).toBe(head);
+    expect([...new Set(times)].sort()).toEqual(times);
+  });
 });
