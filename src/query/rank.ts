@@ -6,7 +6,7 @@ import type { Keywords } from './keywords.ts';
 export interface Passage {
   /** The chunk that matched best. */
   chunk: Chunk;
-  /** What to show: that chunk's text, with the chunk before or after it if that matched nearly as well. */
+  /** What to show: that chunk's text, with the chunk before or after it if that is short and matched nearly as well. */
   text: string;
   /** Higher is better. It orders one search's results, and means nothing across searches. */
   score: number;
@@ -39,6 +39,8 @@ const FADE = 0.6;
 const REPEAT = 0.7;
 /** A neighbour is shown if it scores more than this share of the hit. */
 const NEIGHBOUR = 0.8;
+/** In characters. Neighbours that made a passage longer would push other pages' passages out of a prompt. */
+const LONGEST_JOINED = 1000;
 
 interface Candidate extends Hit {
   evidence: Evidence;
@@ -107,20 +109,27 @@ function supportOf(page: Page, pages: Page[]): number {
   );
 }
 
+/** Names a chunk's place in its page, or the place so many steps on in its section. */
+function placeOf({ ordinal, section }: Chunk, steps = 0): string {
+  return `${ordinal + steps} ${section}`;
+}
+
 /** A page's hits as passages. The first gains the page's support, and the others give way to other pages. */
 function passagesOf(page: Page, support: number): Passage[] {
-  const unused = new Map(page.map((hit) => [`${hit.chunk.ordinal} ${hit.chunk.section}`, hit]));
+  const unused = new Map(page.map((hit) => [placeOf(hit.chunk), hit]));
   const passages: Passage[] = [];
-  for (const [, { chunk, score }] of unused) {
-    const parts = [-1, 0, 1].flatMap((step) => {
-      const place = `${chunk.ordinal + step} ${chunk.section}`;
-      const hit = unused.get(place);
-      if (!hit || (step && hit.score <= NEIGHBOUR * score)) return [];
-      unused.delete(place);
-      return hit.chunk.text;
-    });
-    const ranked = passages.length ? score * REPEAT ** passages.length : score + support;
-    passages.push({ chunk, text: parts.join('\n\n'), score: ranked });
+  for (const { chunk, score } of unused.values()) {
+    unused.delete(placeOf(chunk));
+    let { text } = chunk;
+    for (const step of [-1, 1]) {
+      const neighbour = unused.get(placeOf(chunk, step));
+      if (!neighbour || neighbour.score <= NEIGHBOUR * score) continue;
+      const joined = (step < 0 ? [neighbour.chunk.text, text] : [text, neighbour.chunk.text]).join('\n\n');
+      if (joined.length > LONGEST_JOINED) continue;
+      text = joined;
+      unused.delete(placeOf(neighbour.chunk));
+    }
+    passages.push({ chunk, text, score: passages.length ? score * REPEAT ** passages.length : score + support });
   }
   return passages;
 }

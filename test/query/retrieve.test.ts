@@ -17,7 +17,7 @@ const UNUSED = {
   supersedes: '',
   queryableTime: '',
 };
-const padding = (word: string) => `The ${word} is checked by hand each week. `.repeat(20);
+const padding = (word: string, times = 11) => `The ${word} is checked by hand each week. `.repeat(times);
 
 const PAGES: Record<string, string> = {
   'docs/pricing': '# Pricing\n\nThe team plan costs $19 a month.',
@@ -27,6 +27,7 @@ const PAGES: Record<string, string> = {
   'docs/tuning': '# Tuning\n\nAt max speed the flow is at its max, and flow noise too.',
   'docs/with': '# WITH\n\nNames a subquery.',
   'docs/care': `# Care\n\n${padding('gasket')}\n\n${padding('gasket')}\n\n${padding('filter')}\n\n${padding('team')}`,
+  'docs/winter': `# Winter\n\n${padding('valve', 20)}\n\n${padding('valve', 20)}`,
   'blog/prices': '# Prices\n\nWhy the team plan costs more now.',
 };
 
@@ -64,8 +65,14 @@ describe.each(['openai', 'none'] as const)('with provider %s', (provider) => {
     const { search } = await indexed();
     const passages = await search('gasket', 20);
     expect(passages.filter(({ text }) => text.includes('gasket'))).toHaveLength(1);
-    expect(passages[0]!.text.match(/gasket/g)).toHaveLength(40);
+    expect(passages[0]!.text.match(/gasket/g)).toHaveLength(22);
     expect(passages[0]!.text).not.toContain('filter');
+  });
+
+  it('shows long neighbours as results of their own', async () => {
+    const { search } = await indexed();
+    const passages = (await search('valve', 20)).filter(({ text }) => text.includes('valve'));
+    expect(passages.map(({ text }) => text.match(/valve/g)!.length)).toEqual([20, 20]);
   });
 
   it('keeps to the limit and the filter, best first', async () => {
