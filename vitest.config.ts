@@ -1,4 +1,4 @@
-import { fileURLToPath } from 'node:url';
+import { join } from 'node:path';
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
@@ -7,7 +7,7 @@ export default defineConfig({
     alias: [
       {
         find: /^.*\/base\/bundle\.ts$/,
-        replacement: fileURLToPath(new URL('test/support/bundle.ts', import.meta.url)),
+        replacement: join(import.meta.dirname, 'test/support/bundle.ts'),
       },
     ],
   },

@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { digest } from '../src/base/hash.ts';
 import { cached } from './sites.ts';
@@ -19,11 +20,14 @@ const INDEXERS = [
   'openai==3.77.0',
   'weaviate-client==4.25.1',
 ];
-const CRAWLERS = ['crawl4ai==0.9.5', 'trafilatura==2.4.0'];
+const CRAWLERS = ['crawl4ai==0.9.6', 'trafilatura==2.4.0'];
+
+const ROOT = join(import.meta.dirname, '..');
+const PYTHON = `python${readFileSync(join(ROOT, '.python-version'), 'utf8').trim()}`;
 
 function python(name: string, packages: string[]): string {
-  const folder = cached(name, (cwd) => {
-    execFileSync('python3', ['-m', 'venv', '.'], { cwd });
+  const folder = cached(`${PYTHON}-${name}`, (cwd) => {
+    execFileSync(PYTHON, ['-m', 'venv', cwd], { cwd: ROOT });
     execFileSync('bin/python', ['-m', 'pip', 'install', '--quiet', '--no-compile', ...packages], { cwd });
   });
   return join(folder, 'bin/python');

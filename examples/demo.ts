@@ -4,10 +4,9 @@ import { appendFile, cp, mkdir, mkdtemp, readFile, rm, writeFile } from 'node:fs
 import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { SITE, serve } from './serve.ts';
 
-const CLI = process.argv[2] ?? fileURLToPath(new URL('../dist/cli.js', import.meta.url));
+const CLI = process.argv[2] ?? join(import.meta.dirname, '../dist/cli.js');
 const folder = await mkdtemp(join(tmpdir(), 'freshcorpus-demo-'));
 const [site, repository] = [join(folder, 'site'), join(folder, 'repository')];
 

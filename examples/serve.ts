@@ -3,9 +3,8 @@ import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { createServer, type Server } from 'node:http';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 
-export const SITE = fileURLToPath(new URL('site', import.meta.url));
+export const SITE = join(import.meta.dirname, 'site');
 /** The port in this repository's `freshcorpus.yml`. */
 const PORT = 8471;
 
@@ -23,7 +22,7 @@ export async function serve(folder: string, port: number): Promise<Server> {
   return server;
 }
 
-if (process.argv[1] === fileURLToPath(import.meta.url)) {
+if (import.meta.main) {
   await serve(SITE, PORT);
   console.log(`The example site is at http://127.0.0.1:${PORT}/`);
 }

@@ -1,10 +1,9 @@
 import { chmodSync, copyFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { build, type Metafile, type Plugin } from 'esbuild';
 import { writeTypes } from './types.ts';
 
-const ROOT = fileURLToPath(new URL('..', import.meta.url));
+const ROOT = join(import.meta.dirname, '..');
 const WASM_RUNTIME = ['ort-wasm-simd-threaded.mjs', 'ort-wasm-simd-threaded.wasm'];
 
 /** `@actions/core` imports a whole HTTP stack for a function that we never call. This lets it be left out. */
@@ -33,7 +32,8 @@ export async function bundle(outdir: string): Promise<void> {
     splitting: true,
     format: 'esm',
     platform: 'node',
-    target: 'node20',
+    // The newest that GitHub offers to an Action, which shares its chunks with the CLI.
+    target: 'node24',
     minifyWhitespace: true,
     minifySyntax: true,
     lineLimit: 500,
@@ -71,7 +71,7 @@ function licenses(metafile: Metafile): string {
     .join(`\n${'-'.repeat(80)}\n`);
 }
 
-if (process.argv[1] === fileURLToPath(import.meta.url)) {
+if (import.meta.main) {
   await bundle(join(ROOT, 'dist'));
   writeTypes(join(ROOT, 'dist'));
 }

@@ -1,7 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { cached } from '../sites.ts';
 import { crawlersPython } from '../virtualenvs.ts';
 
@@ -10,7 +9,7 @@ const DEFUDDLE = 'defuddle@0.19.13';
 /** Converts each page of a JSON-lines file, and writes `{markdown, ms}` lines to another. */
 export type Converter = (pagesFile: string, outputFile: string) => void;
 
-const here = (name: string) => fileURLToPath(new URL(name, import.meta.url));
+const here = (name: string) => join(import.meta.dirname, name);
 const run = (cwd: string, command: string, ...args: string[]) =>
   execFileSync(command, args, { cwd, stdio: ['ignore', 'ignore', 'inherit'] });
 
@@ -27,7 +26,7 @@ const defuddle: Converter = (pagesFile, outputFile) => {
 };
 
 export const PEERS: Record<string, Converter> = {
-  'Crawl4AI 0.9.5': python('crawl4ai'),
+  'Crawl4AI 0.9.6': python('crawl4ai'),
   'trafilatura 2.4.0': python('trafilatura'),
   'defuddle 0.19.13': defuddle,
 };

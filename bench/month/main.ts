@@ -4,7 +4,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { mock } from 'node:test';
-import { fileURLToPath, pathToFileURL } from 'node:url';
+import { pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
 import { stringify } from 'yaml';
 import { bundle } from '../../scripts/bundle.ts';
@@ -26,7 +26,7 @@ const [size, days, every] = [Number(values.pages), Number(values.days), Number(v
 if (!Number.isInteger(24 / every) || !Number.isInteger(every)) throw new Error('--every takes hours that divide a day');
 const maxAgeOf = (path: string) => (path.startsWith('/pricing/') ? every * HOUR : DAY);
 
-const dist = fileURLToPath(new URL('../../.build/month', import.meta.url));
+const dist = join(import.meta.dirname, '../../.build/month');
 await bundle(dist);
 const library: typeof import('../../src/index.ts') = await import(pathToFileURL(join(dist, 'index.js')).href);
 const manual = new Manual(size, Number(values.seed));

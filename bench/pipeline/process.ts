@@ -1,6 +1,5 @@
 import { execFile } from 'node:child_process';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { CACHE } from '../sites.ts';
 
@@ -27,7 +26,7 @@ const ENV = {
   DO_NOT_TRACK: '1',
 };
 
-export const program = (name: string) => fileURLToPath(new URL(`programs/${name}`, import.meta.url));
+export const program = (name: string) => join(import.meta.dirname, `programs/${name}`);
 
 export function run(cwd: string, [command, ...args]: string[], env = {}) {
   return promisify(execFile)(command!, args, { cwd, env: { ...ENV, ...env }, maxBuffer: 2 ** 29 }).catch((error) => {

@@ -1,4 +1,3 @@
-import { groupBy } from '../../src/base/collections.ts';
 import { printTable } from '../extraction/table.ts';
 import { labelOf, type Row } from './results.ts';
 import { type Target, targetsOf } from './targets.ts';
@@ -12,7 +11,7 @@ export function titleOf([{ suite, site, latency }]: Group): string {
 
 /** Each table's rows from the last run that has any. */
 export function latestRuns(rows: Row[]): Group[] {
-  const tables = [...groupBy(rows, (row) => titleOf([row])).values()];
+  const tables = [...Map.groupBy(rows, (row) => titleOf([row])).values()];
   return tables.map((table) => table.filter(({ run }) => run === table.at(-1)!.run) as Group);
 }
 
@@ -44,7 +43,7 @@ function printFigures(group: Group) {
   const columns = Object.entries({ ...COLUMNS, 'Over the changed blocks': excess }).filter(([, of]) =>
     group.some((row) => of(row) !== undefined),
   );
-  const lines = [...groupBy(group, ({ workload }) => workload).values()].flat().map((row) => ({
+  const lines = [...Map.groupBy(group, ({ workload }) => workload).values()].flat().map((row) => ({
     [isTokens ? 'Input' : 'Workload']: row.workload,
     Side: labelOf(row),
     ...Object.fromEntries(columns.map(([name, of]) => [name, of(row) === undefined ? '' : figure(of(row)!)])),

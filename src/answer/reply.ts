@@ -7,8 +7,11 @@ const undressed = (text: string): string => text.replace(/^[\s*`"']+/, '').repla
 export class Reply {
   private received = '';
   private passedOn = 0;
+  private readonly onText: (text: string) => void;
 
-  constructor(private readonly onText: (text: string) => void) {}
+  constructor(onText: (text: string) => void) {
+    this.onText = onText;
+  }
 
   add(piece: string): void {
     this.received += piece;

@@ -48,12 +48,15 @@ class LiveSearch {
   private readonly amendments = new Map<string, Partial<SearchResult>>();
   private readonly bought: Write[] = [];
   private edits = 0;
+  private readonly workspace: Workspace;
+  private readonly lookout: Lookout;
+  private readonly store: Overlay;
 
-  constructor(
-    private readonly workspace: Workspace,
-    private readonly lookout: Lookout,
-    private readonly store: Overlay,
-  ) {}
+  constructor(workspace: Workspace, lookout: Lookout, store: Overlay) {
+    this.workspace = workspace;
+    this.lookout = lookout;
+    this.store = store;
+  }
 
   async run(find: Finder): Promise<Findings> {
     let results: SearchResult[] = [];

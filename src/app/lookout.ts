@@ -55,11 +55,12 @@ export class Lookout {
   private readonly posts = new Map<Source, Promise<Post>>();
   private readonly sites: Site[] = [];
   private readonly looks: Promise<unknown>[] = [];
+  private readonly workspace: Workspace;
+  private readonly watch: Watch;
 
-  constructor(
-    private readonly workspace: Workspace,
-    private readonly watch: Watch,
-  ) {
+  constructor(workspace: Workspace, watch: Watch) {
+    this.workspace = workspace;
+    this.watch = watch;
     const { seconds = DEFAULT_SECONDS } = watch;
     if (!(seconds > 0 && seconds <= MAX_SECONDS))
       throw new FreshcorpusError('usage', `The time budget must be above 0 and at most ${MAX_SECONDS} seconds.`);

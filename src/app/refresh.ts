@@ -1,4 +1,3 @@
-import { groupBy } from '../base/collections.ts';
 import { FreshcorpusError } from '../base/errors.ts';
 import { selectSources } from '../config/load.ts';
 import { CONFIG_FILE } from '../config/parse.ts';
@@ -151,7 +150,7 @@ async function index(
   try {
     await indexCorpus(workspace, { ...options, observe }, findings);
     if (options.dryRun) return;
-    const bySource = groupBy(paths, sourceOf);
+    const bySource = Map.groupBy(paths, sourceOf);
     for (const source of workspace.config.sources) {
       const sync = findings.sources.find(({ name }) => name === source.name)?.index;
       run.indexed.set(source.name, bySource.get(source.name) ?? []);

@@ -24,8 +24,11 @@ export class Session {
   private turn: Promise<unknown> = Promise.resolve();
   private retiring: Promise<unknown> = Promise.resolve();
   private isClosed = false;
+  private readonly options: WorkspaceOptions;
 
-  constructor(private readonly options: WorkspaceOptions) {}
+  constructor(options: WorkspaceOptions) {
+    this.options = options;
+  }
 
   async use<T>(task: (workspace: Workspace) => Promise<T>): Promise<T> {
     if (this.isClosed) throw new FreshcorpusError('usage', 'This corpus was closed. Open it again.');

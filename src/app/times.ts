@@ -1,4 +1,3 @@
-import { groupBy } from '../base/collections.ts';
 import { isoTime } from '../base/time.ts';
 import type { Source } from '../config/types.ts';
 import { stateRefs } from '../corpus/state-refs.ts';
@@ -33,7 +32,7 @@ async function evidenceOf(workspace: Workspace, source: Source, shelf: Shelf, re
 }
 
 export async function recordsOf(store: Store, pages: PagePlace[]): Promise<Map<string, PageRecord>> {
-  const reads = [...groupBy(pages, ({ source }) => source)].map(([source, own]) =>
+  const reads = [...Map.groupBy(pages, ({ source }) => source)].map(([source, own]) =>
     readPageRecords(store, source, [...new Set(own.map(({ path }) => path))]),
   );
   return new Map((await Promise.all(reads)).flatMap((records) => [...records]));
@@ -50,7 +49,7 @@ export async function pageTimes(
   const store = await workspace.store();
   const shelf = { store, records: await readRecords(store) };
   const records = known ?? (await recordsOf(store, pages));
-  for (const [name, group] of groupBy(pages, ({ source }) => source)) {
+  for (const [name, group] of Map.groupBy(pages, ({ source }) => source)) {
     const paths = [...new Set(group.map(({ path }) => path))];
     const [source, record] = [workspace.config.sources.find((one) => one.name === name), shelf.records.get(name)];
     const evidence = source && record && (await evidenceOf(workspace, source, shelf, record));

@@ -1,6 +1,6 @@
-import { fileURLToPath } from 'node:url';
+import { join } from 'node:path';
 
 /** The path of a file that ships in `dist/`, which is flat, so it lies beside this module's own chunk. */
 export function bundleFile(name: string): string {
-  return fileURLToPath(new URL(name, import.meta.url));
+  return join(import.meta.dirname, name);
 }

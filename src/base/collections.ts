@@ -20,17 +20,6 @@ export function batchesByWeight<T>(items: Iterable<T>, limit: number, weightOf: 
   return result;
 }
 
-export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
-  const groups = new Map<K, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
-}
-
 export function sum<T>(items: Iterable<T>, amountOf: (item: T) => number): number {
   let total = 0;
   for (const item of items) total += amountOf(item);
@@ -38,7 +27,5 @@ export function sum<T>(items: Iterable<T>, amountOf: (item: T) => number): numbe
 }
 
 export async function collect<T>(parts: AsyncIterable<T[]>): Promise<T[]> {
-  const all: T[][] = [];
-  for await (const part of parts) all.push(part);
-  return all.flat();
+  return (await Array.fromAsync(parts)).flat();
 }

@@ -1,5 +1,4 @@
 import { diffArrays } from 'diff';
-import { groupBy } from '../base/collections.ts';
 import { readBlocks } from '../chunk/blocks.ts';
 import { plainInline } from '../chunk/plain.ts';
 import { lastingName, shorten } from '../chunk/trail.ts';
@@ -56,7 +55,7 @@ function pair(before: Section[], after: Section[]): Map<Section, Section> {
   const pairs = new Map<Section, Section>();
   const unpaired = new Set(before);
   for (const likeness of LIKENESSES) {
-    const candidates = groupBy([...unpaired].reverse(), likeness);
+    const candidates = Map.groupBy([...unpaired].reverse(), likeness);
     for (const section of after) {
       const former = pairs.has(section) ? undefined : candidates.get(likeness(section))?.pop();
       if (former && unpaired.delete(former)) pairs.set(section, former);

@@ -1,4 +1,4 @@
-import { groupBy, sum } from '../base/collections.ts';
+import { sum } from '../base/collections.ts';
 import type { Page } from '../corpus/page.ts';
 import { kindOf, PASSAGE_KINDS, type Passage, type PassageKind, passagesOf } from './passages.ts';
 import { diffSections } from './sections.ts';
@@ -78,7 +78,9 @@ export function summarize(revisions: Revision[]): Summary {
       kind === 'numbering' ? [] : edits.map((edit) => ({ page, edit, isLink: kind === 'link' })),
     ),
   );
-  const common = [...groupBy(occurrences, ({ edit, isLink }) => `${isLink}\0${edit.removed}\0${edit.added}`).values()]
+  const common = [
+    ...Map.groupBy(occurrences, ({ edit, isLink }) => `${isLink}\0${edit.removed}\0${edit.added}`).values(),
+  ]
     .map((group) => ({ group, reach: new Set(group.map(({ page }) => page)).size }))
     .filter(({ reach }) => reach >= PAGES_OF_A_REPEAT)
     .sort((a, b) => b.reach - a.reach)

@@ -1,4 +1,3 @@
-import { groupBy } from '../base/collections.ts';
 import { compare } from '../base/text.ts';
 import type { PageState } from '../corpus/state.ts';
 
@@ -21,10 +20,10 @@ export function findDuplicates(pages: Map<string, PageState>, isNew: (path: stri
   const duplicates = new Map<string, string>();
   const entries = [...pages].map(([path, { url, textHash }]) => ({ path, url, textHash, isNew: isNew(path) }));
   if (!entries.some((entry) => entry.isNew)) return duplicates;
-  const families = groupBy(entries, ({ url }) => familyOf(url));
+  const families = Map.groupBy(entries, ({ url }) => familyOf(url));
   for (const family of families.values()) {
     family.sort((a, b) => Number(a.isNew) - Number(b.isNew) || a.url.length - b.url.length || compare(a.url, b.url));
-    for (const [kept, ...copies] of groupBy(family, (entry) => entry.textHash).values()) {
+    for (const [kept, ...copies] of Map.groupBy(family, (entry) => entry.textHash).values()) {
       for (const copy of copies) if (kept && copy.isNew) duplicates.set(copy.path, kept.url);
     }
   }

@@ -1,4 +1,3 @@
-import { groupBy } from '../base/collections.ts';
 import { compare } from '../base/text.ts';
 import type { PageChange } from '../corpus/change.ts';
 import { formatPage } from '../corpus/page.ts';
@@ -151,8 +150,8 @@ export class Ledger {
   private async pairMoves(pages: KnownPages): Promise<Removal[]> {
     if (this.removals.length === 0) return [];
     const arrivals = [...this.changes.values()].filter((change) => !change.before);
-    const byContent = groupBy(arrivals, ({ path }) => this.state.pages.get(path)?.contentHash);
-    const byText = groupBy(arrivals, ({ path }) => this.state.pages.get(path)?.textHash);
+    const byContent = Map.groupBy(arrivals, ({ path }) => this.state.pages.get(path)?.contentHash);
+    const byText = Map.groupBy(arrivals, ({ path }) => this.state.pages.get(path)?.textHash);
     const lost: Removal[] = [];
     for (const removal of this.removals) {
       const { page, movedTo = '' } = removal;

@@ -2,7 +2,6 @@ import { getDocumentProxy } from 'unpdf';
 import { FreshcorpusError, messageOf } from '../base/errors.ts';
 import { type Extraction, type Resource, textExtraction } from './extraction.ts';
 import { joinBlocks } from './markdown/syntax.ts';
-import { completeRuntime } from './pdf-runtime.ts';
 import { paragraph } from './plain-text.ts';
 import { nameOf } from './targets.ts';
 import { oneLine, without } from './text.ts';
@@ -41,7 +40,6 @@ export async function extractPdf({ body, url }: Resource, ignore: RegExp[]): Pro
 }
 
 async function readPdf(body: Uint8Array): Promise<{ pages: Line[][]; title: string }> {
-  completeRuntime();
   // PDF.js takes the buffer over, so it gets a copy.
   const pdf = await getDocumentProxy(new Uint8Array(body), { verbosity: 0 });
   try {

@@ -1,5 +1,4 @@
 import pMap from 'p-map';
-import { groupBy } from '../base/collections.ts';
 import { parsePage } from '../corpus/page.ts';
 import type { Blobs } from '../git/blobs.ts';
 import type { FileChange } from '../git/trees.ts';
@@ -35,7 +34,10 @@ export async function findMoves(blobs: Blobs, changes: FileChange[], messages: s
       },
       { concurrency: 1000 },
     );
-  const origins = groupBy(await identify(gone.filter(({ path }) => unclaimed.has(path))), ({ identity }) => identity);
+  const origins = Map.groupBy(
+    await identify(gone.filter(({ path }) => unclaimed.has(path))),
+    ({ identity }) => identity,
+  );
   if (origins.size === 0) return moves;
   for (const { path, identity } of await identify(come.filter(({ path }) => !moves.has(path)))) {
     const origin = origins.get(identity)?.shift();

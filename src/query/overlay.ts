@@ -29,12 +29,14 @@ export class Overlay implements Store {
   private readonly ownNotes = new Map<string, NoteKey & { value?: string }>();
   private readonly copied = new Set<string>();
   private sampling?: Promise<boolean>;
+  private readonly base: Store;
+  private readonly memory: Store;
+  private readonly sample: number;
 
-  private constructor(
-    private readonly base: Store,
-    private readonly memory: Store,
-    private readonly sample: number,
-  ) {
+  private constructor(base: Store, memory: Store, sample: number) {
+    this.base = base;
+    this.memory = memory;
+    this.sample = sample;
     this.label = base.label;
   }
 

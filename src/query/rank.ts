@@ -1,4 +1,4 @@
-import { groupBy, sum } from '../base/collections.ts';
+import { sum } from '../base/collections.ts';
 import type { Chunk, Hit } from '../store/store.ts';
 import { type Evidence, evidenceOf, pageKey } from './evidence.ts';
 import type { Keywords } from './keywords.ts';
@@ -70,7 +70,7 @@ function fuse(nearest: Hit[], matching: Hit[], keywords: Keywords): Hit[] {
     ...stretched(nearest, matching.length ? scales.nearest : ALONE),
     ...stretched(matching, nearest.length ? scales.matching : ALONE, keywordFloor),
   ];
-  return [...groupBy(both, ({ chunk }) => chunk.id).values()].map((found) => ({
+  return [...Map.groupBy(both, ({ chunk }) => chunk.id).values()].map((found) => ({
     chunk: (found[0] as Hit).chunk,
     score: sum(found, ({ score }) => score),
   }));
@@ -137,6 +137,6 @@ function passagesOf(page: Page, support: number): Passage[] {
 /** Fuses the two searches' hits, each list best first, into passages, best first. */
 export function rank(nearest: Hit[], matching: Hit[], keywords: Keywords): Passage[] {
   const hits = fuse(nearest, matching, keywords).map((hit) => candidate(hit, keywords));
-  const pages = [...groupBy(hits.sort(bestFirst), ({ chunk }) => chunk.path).values()] as Page[];
+  const pages = [...Map.groupBy(hits.sort(bestFirst), ({ chunk }) => chunk.path).values()] as Page[];
   return pages.flatMap((page) => passagesOf(page, supportOf(page, pages))).sort(bestFirst);
 }

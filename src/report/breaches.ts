@@ -1,4 +1,3 @@
-import { groupBy } from '../base/collections.ts';
 import { count } from '../base/text.ts';
 import { formatDuration, SECOND } from '../base/time.ts';
 import { type LatePage, type ProbeResult, type SourceStatus, STAGES, type Stage } from '../freshness/status.ts';
@@ -35,7 +34,7 @@ export function breachesOf({ name, problems, late, probes }: SourceStatus): Brea
     pages: [],
     remedy: remedyFor(name, { stage }),
   }));
-  const paged = [...groupBy(late, (page) => remedyFor(name, page))].map(([remedy, pages]) => {
+  const paged = [...Map.groupBy(late, (page) => remedyFor(name, page))].map(([remedy, pages]) => {
     const isKnown = pages.some(({ age }) => age !== null);
     const headline = `${count(pages.length, 'page')} ${isKnown ? 'late' : 'of unknown age'}`;
     return { stage: pages[0]?.stage ?? 'fetch', headline, pages, remedy };

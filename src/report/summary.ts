@@ -1,4 +1,4 @@
-import { groupBy, sum } from '../base/collections.ts';
+import { sum } from '../base/collections.ts';
 import { count, formatNumber } from '../base/text.ts';
 import { CHANGE_KINDS, tally } from '../corpus/change.ts';
 import { bullets, document, pageLink, prose, table } from './blocks.ts';
@@ -33,7 +33,7 @@ function crawlBlocks(name: string, crawl: CrawlReport): string[] {
       bullets(changes, ({ kind, page }) => `${kind}: ${pageLink(page)}`, CHANGES_LISTED),
     ),
     review?.waiting ? `${inertLink(`${count(review.waiting, 'change')} waiting for review`, review.url ?? '')}.` : '',
-    ...[...groupBy(held, ({ kind }) => wayOut(name, kind))].flatMap(([remedy, pages]) =>
+    ...[...Map.groupBy(held, ({ kind }) => wayOut(name, kind))].flatMap(([remedy, pages]) =>
       problemBlocks(`**${formatNumber(pages.length)} held.** ${prose(remedy)}`, pages),
     ),
     ...problemBlocks(`**${formatNumber(failed.length)} failed**, to be tried again next run.`, failed),

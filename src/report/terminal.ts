@@ -1,4 +1,3 @@
-import { groupBy } from '../base/collections.ts';
 import { count, formatNumber } from '../base/text.ts';
 import { CHANGE_KINDS, tally } from '../corpus/change.ts';
 import { formatBytes, formatSpending } from './cost.ts';
@@ -18,7 +17,7 @@ function crawlLines(name: string, crawl: CrawlReport): string[] {
   const { review, commit, summary } = crawl;
   const where = commit ? ` (commit ${shortCommit(commit)})` : '';
   const pages = CHANGE_KINDS.flatMap((kind) => crawl[kind].map(({ url }) => `${SIGNS[kind]} ${url}`));
-  const held = [...groupBy(crawl.held, ({ kind }) => wayOut(name, kind))];
+  const held = [...Map.groupBy(crawl.held, ({ kind }) => wayOut(name, kind))];
   return [
     `${count(crawl.checked, 'URL')} checked: ${tally(crawl) || 'no change'}${where}`,
     ...indent(summary ? summary.split('\n') : abridged(pages)),

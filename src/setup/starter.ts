@@ -1,6 +1,5 @@
 import { isIP } from 'node:net';
 import { type Document, isMap, parseDocument } from 'yaml';
-import { groupBy } from '../base/collections.ts';
 import { FreshcorpusError } from '../base/errors.ts';
 import { SOURCE_NAME } from '../config/schema.ts';
 import type { Source } from '../config/types.ts';
@@ -43,7 +42,7 @@ export function configWith(text: string, sources: Source[], { urls, weaviate, re
   const known = new Set(sources.flatMap((source) => source.urls));
   const fresh = urls.map(webAddress).filter(({ href }) => !known.has(href));
   if (fresh.length === 0 && !weaviate) return text;
-  for (const group of groupBy(fresh, ({ origin }) => origin).values()) {
+  for (const group of Map.groupBy(fresh, ({ origin }) => origin).values()) {
     const addresses = [...new Set(group.map(({ href }) => href))];
     const source = {
       url: addresses.length > 1 ? addresses : addresses[0],

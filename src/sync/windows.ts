@@ -1,4 +1,4 @@
-import { batches, batchesByWeight, collect, groupBy } from '../base/collections.ts';
+import { batches, batchesByWeight, collect } from '../base/collections.ts';
 import { type Page, parsePage } from '../corpus/page.ts';
 import type { Blobs } from '../git/blobs.ts';
 import type { FileChange } from '../git/trees.ts';
@@ -60,7 +60,7 @@ export async function* planWindows(store: Store, blobs: Blobs, job: Job): AsyncG
       isNew ? [] : collect(store.chunks({ source, paths })),
       isNew ? undefined : readPageRecords(store, source, paths),
     ]);
-    const byPath = groupBy(stored, (chunk) => chunk.path);
+    const byPath = Map.groupBy(stored, (chunk) => chunk.path);
 
     const plans = files.map(({ path, blob, content }) => {
       const page = content && parsePage(path, content);

@@ -20,6 +20,7 @@ const NETWORK: Record<string, string> = {
   ECONNRESET: CUT_SHORT,
   EPIPE: CUT_SHORT,
   UND_ERR_SOCKET: CUT_SHORT,
+  UND_ERR_PRX_CONN: CUT_SHORT,
   UND_ERR_RES_CONTENT_LENGTH_MISMATCH: CUT_SHORT,
   ENOTFOUND: 'the host name was not found',
   EAI_AGAIN: 'the host name could not be looked up',

@@ -20,14 +20,11 @@ const MAX_REDIRECTS = 5;
 /** Directives that take a value, whose colon does not mark a bot's name. */
 const TAKES_VALUE = /^(unavailable_after|max-[a-z-]+)$/;
 
-// The package is CommonJS but declares a default export.
-const parse = robotsParser as unknown as typeof robotsParser.default;
-
 function parseRobots(url: string, whole: string): Robots {
   // Half of a rule would forbid more than the rule does.
   const text = whole.length > MAX_LENGTH ? whole.slice(0, whole.lastIndexOf('\n', MAX_LENGTH) + 1) : whole;
   // Addresses come to us with `~` unescaped.
-  const rules = parse(url, text.replace(/%7e/gi, '~'));
+  const rules = robotsParser(url, text.replace(/%7e/gi, '~'));
   const delay = rules.getCrawlDelay(BOT_NAME) ?? 0;
   const forbids = /^[ \t]*disallow[ \t]*:[ \t]*\S/im.test(text);
   return {

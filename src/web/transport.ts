@@ -27,7 +27,8 @@ export function isNamedHost(url: URL, origin: string): boolean {
 
 async function openDispatcher({ proxy, timeout }: TransportOptions, lookup?: LookupFunction): Promise<Dispatcher> {
   // `exchange` keeps the time. Content security policies outgrow the default 16 KiB of headers.
-  const options = { headersTimeout: 0, bodyTimeout: 0, maxHeaderSize: 256 * 1024 };
+  // `faultOf` tells failures apart by the errors of HTTP/1.1.
+  const options = { headersTimeout: 0, bodyTimeout: 0, maxHeaderSize: 256 * 1024, allowH2: false };
   // Node's own 250 ms for each of a host's addresses is too short for a distant server.
   const connect = { timeout, lookup, autoSelectFamilyAttemptTimeout: 2000 };
   if (!proxy) return new Agent({ ...options, connect });

@@ -1,13 +1,12 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { bundleFile } from '../support/bundle.ts';
 import { article, guides, Project, scenario, scratch, startNode, testSite } from '../support/project.ts';
 import { freePorts } from '../support/weaviate.ts';
 
-const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+const ROOT = join(import.meta.dirname, '../..');
 const WORKFLOW = '.github/workflows/freshcorpus.yml';
 
 describe('init', () => {
@@ -86,7 +85,7 @@ describe('preview', () => {
 test('the demo completes on keyword search when the model cannot be had', async () => {
   const [port] = await freePorts(1);
   const env = { HF_ENDPOINT: `http://127.0.0.1:${port}`, FRESHCORPUS_CACHE: scratch() };
-  const { code, stdout } = await startNode('--import=tsx', ['examples/demo.ts', bundleFile('cli.js')], ROOT, env).done;
+  const { code, stdout } = await startNode('examples/demo.ts', [bundleFile('cli.js')], ROOT, env).done;
   expect(stdout).toMatch(/keyword search alone[\s\S]*\[-14-\]\{\+30\+\}[\s\S]*within 30 days/);
   expect(code).toBe(0);
 });

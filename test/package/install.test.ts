@@ -2,7 +2,6 @@ import { execFile } from 'node:child_process';
 import { cpSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import manifest from '../../package.json' with { type: 'json' };
@@ -14,7 +13,7 @@ import { describeWith } from '../support/needs.ts';
 import { CLEAN_ENV, git, linksTo, scratch, testSite } from '../support/project.ts';
 import { html } from '../support/site.ts';
 
-const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+const ROOT = join(import.meta.dirname, '../..');
 const QUESTION = 'How expensive is a subscription?';
 const plans = (price: string) => html('Plans', `<p>Teams pay ${price} a month per seat, billed yearly.</p>`);
 const pages = () => ({

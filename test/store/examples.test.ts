@@ -45,7 +45,7 @@ function returnsChunksOnly(command: string, ...args: string[]) {
 }
 
 describeWith(server, 'a Weaviate server')('the TypeScript example', () => {
-  returnsChunksOnly(process.execPath, '--import', 'tsx', 'examples/query/query.ts');
+  returnsChunksOnly(process.execPath, 'examples/query/query.ts');
 });
 
 describeWith(server && python, 'a Weaviate server and PYTHON_WITH_WEAVIATE')('the Python example', () => {

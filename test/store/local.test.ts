@@ -34,7 +34,7 @@ async function open() {
 }
 
 function startWriter(source: string, batches: number) {
-  const args = ['--import', 'tsx', 'test/store/local-writer.ts', folder, source, String(batches)];
+  const args = ['test/store/local-writer.ts', folder, source, String(batches)];
   return spawn(process.execPath, args, { stdio: ['ignore', 'pipe', 'inherit'] });
 }
 

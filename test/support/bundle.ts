@@ -1,5 +1,4 @@
-import { fileURLToPath } from 'node:url';
+import { join } from 'node:path';
 
 /** A file of the bundle that the test run builds from the current source. */
-export const bundleFile = (name: string): string =>
-  fileURLToPath(new URL(`../../.build/dist/${name}`, import.meta.url));
+export const bundleFile = (name: string): string => join(import.meta.dirname, `../../.build/dist/${name}`);

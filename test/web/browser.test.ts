@@ -226,7 +226,7 @@ describeWith(findBrowser(process.env), 'Chrome or Chromium')('rendering', () => 
       const client = openClient({ origin: '${site.url}', headers: {}, concurrency: 1, timeout: 60000 });
       await openRenderer(client, { env: process.env, timeout: 60000, mayNavigate: () => true }).render('${site.url}');`;
     const env = { ...process.env, TMPDIR: folder };
-    const child = spawn(process.execPath, ['--import', 'tsx', '--input-type=module', '-e', script], { env });
+    const child = spawn(process.execPath, ['--input-type=module', '-e', script], { env });
     onTestFinished(() => void child.kill('SIGKILL'));
     await expect.poll(() => paths(site), { timeout: 60_000 }).toContain('/started');
     expect(processesIn(folder)).not.toEqual([]);

@@ -1,5 +1,8 @@
+import { once } from 'node:events';
+import type { AddressInfo } from 'node:net';
+import { createServer as createTlsServer } from 'node:tls';
 import { brotliCompressSync, deflateSync, gzipSync } from 'node:zlib';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import type { Answer } from '../../src/web/client.ts';
 import type { Route } from '../support/site.ts';
 import { connect, listen, paths, pour, redirect, serve, startProxy, visit } from './support.ts';
@@ -32,6 +35,16 @@ describe('a page', () => {
       'accept-language': expect.stringMatching(/^en-US/),
     });
     expect(client.traffic).toEqual({ requests: 2, bytes: 5, notModified: 1 });
+  });
+
+  it.each(['directly', 'through a proxy'])('is asked for in HTTP/1.1 alone, %s', async (way) => {
+    const offers = new Set<string>();
+    const server = createTlsServer({ ALPNCallback: ({ protocols }) => void offers.add(protocols.join()) });
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => void server.close());
+    const url = `https://127.0.0.1:${(server.address() as AddressInfo).port}`;
+    await connect({ url }, way === 'directly' ? {} : { proxy: (await startProxy()).url() }).get('/');
+    expect([...offers]).toEqual(['http/1.1']);
   });
 
   it("is matched by either form of Apache's ETag", async () => {

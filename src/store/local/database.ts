@@ -18,11 +18,12 @@ export class Database {
   private inode?: bigint;
   private readonly statements = new Map<string, Sqlite.Statement<[Parameter[]]>>();
   private readonly file: string;
+  private readonly driver: typeof Sqlite;
+  private readonly folder: string;
 
-  private constructor(
-    private readonly driver: typeof Sqlite,
-    private readonly folder: string,
-  ) {
+  private constructor(driver: typeof Sqlite, folder: string) {
+    this.driver = driver;
+    this.folder = folder;
     this.file = folder === IN_MEMORY ? IN_MEMORY : join(folder, 'index.db');
   }
 

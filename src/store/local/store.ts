@@ -15,8 +15,11 @@ interface ChunkRow {
 /** One SQLite file, with FTS5 for keywords and an exact scan for vectors. */
 export class LocalStore implements Store {
   readonly label = 'local store';
+  private readonly database: Database;
 
-  private constructor(private readonly database: Database) {}
+  private constructor(database: Database) {
+    this.database = database;
+  }
 
   static async open(folder: string): Promise<Store> {
     return new LocalStore(await Database.open(folder));

@@ -11,8 +11,10 @@ export class Connection {
   private readonly index: Index;
   /** Until the index has proved usable, a request that it calls bad means a bad setting. */
   private proven = false;
+  private readonly settings: PineconeSettings;
 
-  constructor(private readonly settings: PineconeSettings) {
+  constructor(settings: PineconeSettings) {
+    this.settings = settings;
     const { apiKey, host, namespace } = settings;
     this.index = new Pinecone({ apiKey, fetchApi: patientFetch }).index({ host, namespace });
   }

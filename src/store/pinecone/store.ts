@@ -23,8 +23,10 @@ const VECTORS_PER_PAGE = 100;
 
 export class PineconeStore implements Store {
   readonly label: string;
+  private readonly namespace: Namespace;
 
-  private constructor(private readonly namespace: Namespace) {
+  private constructor(namespace: Namespace) {
+    this.namespace = namespace;
     this.label = namespace.label;
   }
 

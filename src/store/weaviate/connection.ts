@@ -13,8 +13,10 @@ const HTTP_DENIED = [401, 403];
 export class Connection {
   private readonly headers: Record<string, string>;
   private readonly channel: GrpcChannel;
+  private readonly settings: WeaviateSettings;
 
-  constructor(private readonly settings: WeaviateSettings) {
+  constructor(settings: WeaviateSettings) {
+    this.settings = settings;
     this.headers = settings.apiKey ? { authorization: `Bearer ${settings.apiKey}` } : {};
     this.channel = new GrpcChannel(settings.grpcUrl, this.headers);
   }

@@ -11,11 +11,11 @@ const CALL_TIMEOUT_MS = 180_000;
 
 /** The server's refusal of a call, as opposed to a failure to reach it. */
 export class GrpcRefusal extends Error {
-  constructor(
-    readonly status: number,
-    message: string,
-  ) {
+  readonly status: number;
+
+  constructor(status: number, message: string) {
     super(message);
+    this.status = status;
   }
 }
 
@@ -26,11 +26,13 @@ export class GrpcRefusal extends Error {
 export class GrpcChannel {
   private session?: ClientHttp2Session;
   private calls = 0;
+  private readonly url: string;
+  private readonly headers: Record<string, string>;
 
-  constructor(
-    private readonly url: string,
-    private readonly headers: Record<string, string>,
-  ) {}
+  constructor(url: string, headers: Record<string, string>) {
+    this.url = url;
+    this.headers = headers;
+  }
 
   async call<Method extends keyof Replies>(method: Method, request: object): Promise<Replies[Method]> {
     const message = MESSAGES.lookupType(`${method}Request`).encode(request).finish();

@@ -35,8 +35,10 @@ const BLANKS: Fields = { title: '', headings: [''], text: '' };
 
 export class WeaviateStore implements Store {
   readonly label: string;
+  private readonly collection: Collection;
 
-  private constructor(private readonly collection: Collection) {
+  private constructor(collection: Collection) {
+    this.collection = collection;
     this.label = collection.label;
   }
 
