@@ -1,2 +1,0 @@
-import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);
-import{assertPublic,isPublicAddress,publicLookup}from"./chunk-WH2QMKXI.js";import"./chunk-HXHKLU4J.js";import"./chunk-6GKA5MCX.js";import"./chunk-SRV7PXQD.js";import"./chunk-NWGWSHLA.js";export{assertPublic,isPublicAddress,publicLookup};

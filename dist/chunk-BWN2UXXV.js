@@ -1,0 +1,3 @@
+import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);
+function batches(items,size){let result=[];for(let start=0;start<items.length;start+=size)result.push(items.slice(start,start+size));return result}function batchesByWeight(items,limit,weightOf){let result=[],weight=0;for(let item of items){let last=result.at(-1);weight+=weightOf(item),last&&weight<=limit?last.push(item):(result.push([item]),weight=weightOf(item))}return result}function sum(items,amountOf){let total=0;for(let item of items)total+=amountOf(item);return total}async function collect(parts){
+return(await Array.fromAsync(parts)).flat()}export{batches,batchesByWeight,sum,collect};

@@ -1,0 +1,34 @@
+import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);
+import{CELL_BREAK,isFigure,kindOf}from"./chunk-LZEQEBQB.js";import"./chunk-5R7W5LU2.js";import{lastingName}from"./chunk-QLE4WU5R.js";import"./chunk-YRM7TGCS.js";import{inert,inertCode,inertLink}from"./chunk-LIYG7342.js";import{count,truncate}from"./chunk-SRV7PXQD.js";import"./chunk-NWGWSHLA.js";var CONTEXT=36,EDIT_LENGTH=90,EDITS_SHOWN={figures:8,wording:2};function opening(text,length){return text.length<=length?text:truncate(text,length).replace(/(?<=\S) \S{0,15}…$/," \u2026")}function ending(text,length){return text.length<=length?text:`\u2026${text.slice(-length).replace(/^[\udc00-\udfff]|^\S{0,15}(?= )/,"")}`}function leadIn(left){let[name="",...cells]=left.split(CELL_BREAK);return cells.length===0?ending(left,CONTEXT):opening(name,CONTEXT)+CELL_BREAK+ending(cells.join(CELL_BREAK),
+CONTEXT)}function marked({removed,added},medium){let side=(mark,text)=>text&&medium[mark](opening(text.replaceAll(`
+`," \xB6 "),EDIT_LENGTH)),gap=(added||removed).length>EDIT_LENGTH?" ":"";return[side("removed",removed),side("added",added)].filter(Boolean).join(" ")+gap}function excerptOf(passage,medium){let{edits}=passage,figures=isFigure(passage)?edits.findLastIndex(edit=>kindOf(edit)!=="wording")+1:0,shown=edits.slice(0,Math.max(EDITS_SHOWN.wording,Math.min(EDITS_SHOWN.figures,figures))),parts=shown.map((edit,index)=>{let former=shown[index-1],gap=edit.left.slice(former?former.left.length+former.added.length:
+0),between=gap.length>CONTEXT?opening(gap,CONTEXT/2)+ending(gap,CONTEXT/2).slice(1):gap;return medium.text(former?between:leadIn(gap))+marked(edit,medium)}),[first]=edits,lines=first?(first.removed+first.added).split(`
+`).length:0,tail=edits.length-shown.length>0?" \u2026":medium.text(opening(shown.at(-1)?.right??"",CONTEXT));return parts.join("")+tail+(lines>2?` (${count(lines,"line")})`:"")}var indented=(text,by)=>text.replace(/^/gm,by),GITHUB={text:inert,code:inertCode,link:inertLink,label:text=>`<i>${inert(text)}:</i>`,removed:text=>`<del>${inert(text)}</del>`,added:text=>`<b>${inert(text)}</b>`,heading:title=>`### ${title}`,warning:(title,list)=>indented(`[!WARNING]
+**${title}**
+${list}`,"> "),table:rows=>["| Page | Change |","|-|-|",...rows.map(([page,excerpts])=>`| ${page} | ${excerpts.join("<br>")} |`)].join(`
+`),aside:(title,content)=>`<details><summary>${title}</summary>
+
+${content}
+
+</details>`},flat=text=>text.replace(/\s+/g," "),TERMINAL={text:flat,code:text=>`\`${flat(text)}\``,link:(_label,url)=>url,label:text=>`${flat(text)}:`,removed:text=>`[-${flat(text)}-]`,added:text=>`{+${flat(text)}+}`,heading:title=>`${title}:`,warning:(title,list)=>`${title}:
+${list}`,table:rows=>rows.map(([page,excerpts])=>`- ${page}
+${indented(excerpts.join(`
+`),"    ")}`).join(`
+`),aside:(title,content)=>`${title}:
+${content}`};var LONGEST_BODY=65e3,MOST_LISTED={github:256,terminal:20},IN_SIGHT=12,EXCERPTS={figures:6,wording:2},CALLOUT=/^(note|tip|important|caution|warning)$/i,Writer=class{medium;limit;constructor(medium,limit){this.medium=medium,this.limit=limit}blocks(facts){let{medium}=this,links=pages=>bullets(pages.map(page=>this.link(page))),remarks=pages=>bullets(pages.map(page=>`${this.link(page)}: ${medium.text(truncate(page.reason,200))}`)),moves=pages=>bullets(pages.map(page=>`${this.link(page)}, from ${medium.
+code(truncate(page.from,200))}`)),rows=pages=>medium.table(pages.map(page=>this.row(page))),aside=(title,pages)=>pages.length>0?[medium.aside(`${count(pages.length,"page")} ${title}`,this.capped(pages,links))]:[],hasFigure=({passages})=>passages.some(isFigure),{doubts,repeats}=facts;return[...facts.lead,...doubts.length>0?[medium.warning("Check these first",this.capped(doubts,remarks,IN_SIGHT))]:[],...this.section("Prices and numbers",facts.pages.filter(hasFigure),rows,2*IN_SIGHT),...repeats.length>
+0?[medium.heading("Repeated edits"),bullets(repeats.map(each=>this.repeat(each)))]:[],...this.section("Removed",facts.removed,links),...this.section("Added",facts.added,links),...this.section("Moved",facts.moved,moves),...this.section("Wording",facts.pages.filter(page=>!hasFigure(page)),rows),...this.section("Held back",facts.held,remarks),...aside("with only the repeated edits",facts.repeatsOnly),...aside("with only new section numbers",facts.numberingOnly),...aside("with the same words in anot\
+her order or format",facts.markupOnly)]}section(title,pages,write,inSight=IN_SIGHT){if(pages.length===0)return[];let{medium,limit}=this,heading=medium.heading(`${title} (${count(pages.length,"page")})`);if(limit<=2*inSight||pages.length<=1.5*inSight)return[heading,this.capped(pages,write)];let rest=pages.slice(inSight),folded=medium.aside(count(rest.length,"more page"),this.capped(rest,write,limit-inSight));return[heading,write(pages.slice(0,inSight)),folded]}capped(pages,write,most=this.limit){
+let shown=pages.slice(0,Math.min(most,this.limit)),rest=pages.length-shown.length;return[...shown.length>0?[write(shown)]:[],...rest>0?[`${count(rest,"page")} left out.`]:[]].join(`
+
+`)}link({title,url}){return this.medium.link(opening(title,60),url)}row(page){let{medium}=this,{passages}=page,figures=Math.min(EXCERPTS.figures,passages.filter(isFigure).length),shown=passages.slice(0,Math.max(figures+1,EXCERPTS.wording)),excerpts=shown.map((passage,index)=>{let section=lastingName(passage.heading.split(" > ").findLast(name=>!CALLOUT.test(name))??""),text=excerptOf(passage,medium),isKnown=passage.heading===shown[index-1]?.heading||lastingName(page.title).startsWith(section);return passage.
+kind!=="link"&&isKnown?text:`${medium.label(passage.kind==="link"?"Link":opening(section,40))} ${text}`}),rest=passages.length-shown.length;return[`${this.link(page)}${rest>0?` (${shown.length} of ${count(passages.length,"change")})`:""}`,excerpts]}repeat({edit,kind,pages,silencer}){let{medium}=this,[removed,added]=[edit.removed,edit.added].map(text=>text.trim()&&medium.code(opening(text.trim(),80))),what=removed&&added?`${removed} \u2192 ${added}`:added?`${added} added`:`${removed||"A space"} r\
+emoved`,where=`${kind==="link"?"in links ":""}on ${count(pages.length,"page")}`,line=`${what} ${where}, such as ${this.link(pages[0])}`;if(!silencer)return line;let rule=medium.code(`ignore: ['${silencer.pattern.replaceAll("'","''")}']`),caveat=silencer.isTooWide?" (it matches other text too)":"";return`${line}
+  - To silence it, put ${rule} under the source's ${medium.code("content")}${caveat}`}};function bullets(items){return items.map(item=>`- ${item}`).join(`
+`)}function pullRequestBody(facts){for(let limit=MOST_LISTED.github;;limit=Math.floor(limit*.75)){let body=new Writer(GITHUB,limit).blocks(facts).join(`
+
+`);if(body.length<=LONGEST_BODY||limit===0)return truncate(body,LONGEST_BODY)}}function terminalText(facts){return new Writer(TERMINAL,MOST_LISTED.terminal).blocks(facts).join(`
+`).replaceAll(`
+
+`,`
+`)}export{pullRequestBody,terminalText};
