@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
 import { expect, test } from 'vitest';
 import { inert, inertCode, inertLink } from '../../src/report/markdown.ts';
@@ -24,8 +24,8 @@ const texts = fc.array(fc.constantFrom(...PIECES), { minLength: 1, maxLength: 8 
 const visible = (text: string) => text.replace(/[\s\u200b]/g, '');
 const LIVE = /@\w|#\d|GH-\d|https:\/\//;
 
-test('page text shows as it is, alone or in a table, and does nothing', () => {
-  fc.assert(
+test('page text shows as it is, alone or in a table, and does nothing', async () => {
+  await fc.assert(
     fc.property(texts.filter(visible), (text) => {
       const shown = visible(markdown.utils.escapeHtml(text));
       expect(visible(markdown.render(inert(text)))).toBe(`<p>${shown}</p>`);

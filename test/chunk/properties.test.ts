@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { chunkPage } from '../../src/chunk/chunk.ts';
 
@@ -44,8 +44,8 @@ function isSubsequence(part: string, whole: string) {
   return found === part.length;
 }
 
-it('loses no text of any page, and gives each chunk its own place and something to embed', () => {
-  fc.assert(
+it('loses no text of any page, and gives each chunk its own place and something to embed', async () => {
+  await fc.assert(
     fc.property(fc.array(scrap, { maxLength: 60, size: 'max' }), (scraps) => {
       const markdown = scraps.join('');
       const pieces = chunk(markdown);
@@ -60,8 +60,8 @@ it('loses no text of any page, and gives each chunk its own place and something 
 it.each([
   ['rewording a sentence', 0.93, (old: string) => old.replace(/ \w+\.$/, ' at noon.')],
   ['adding a sentence', 0.8, (old: string) => `${old} A new filter was fitted last spring.`],
-])('%s in a long section nearly always changes one chunk, and never many', (_, share, edit) => {
-  const cases = fc.sample(fc.tuple(fc.array(paragraph, { minLength: 20, maxLength: 30 }), fc.nat(), fc.nat()), {
+])('%s in a long section nearly always changes one chunk, and never many', async (_, share, edit) => {
+  const cases = await fc.sample(fc.tuple(fc.array(paragraph, { minLength: 20, maxLength: 30 }), fc.nat(), fc.nat()), {
     seed: SEED,
     numRuns: 200,
   });

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { normalizeUrl } from '../../src/base/url.ts';
 import { contentHashOf, formatPage, parsePage } from '../../src/corpus/page.ts';
@@ -66,7 +66,7 @@ describe('the path of a page', () => {
     )
     .map(([segments, suffix]) => `${ORIGIN}/${segments.join('/')}${suffix}`);
 
-  test('is portable, and distinct for distinct URLs even where case and form are folded', () => {
+  test('is portable, and distinct for distinct URLs even where case and form are folded', async () => {
     const property = fc.property(fc.array(address, { minLength: 200, maxLength: 200 }), (addresses) => {
       const urls = [...new Set(addresses.map(normalizeUrl))];
       const paths = urls.map((url) => pagePath('docs', url));
@@ -84,14 +84,14 @@ describe('the path of a page', () => {
         ),
       ).toEqual([]);
     });
-    fc.assert(property, { seed: 1, numRuns: 40 });
+    await fc.assert(property, { seed: 1, numRuns: 40 });
   });
 });
 
 describe('a page file', () => {
   const parse = (text: string) => parsePage('a.md', Buffer.from(text));
 
-  test('gives back any title as text', () => {
+  test('gives back any title as text', async () => {
     const titles = fc.oneof(
       fc.string({ unit: 'grapheme', minLength: 1 }),
       fc.constantFrom('x\n---\nurl: https://evil.example', '1.10', 'null', '- a: b #c', '"'),
@@ -101,7 +101,7 @@ describe('a page file', () => {
       const page = { ...text, contentHash: contentHashOf(text), contentChangedTime: '2027-01-02T03:04:05.000Z' };
       expect(parse(formatPage(page))).toEqual(page);
     });
-    fc.assert(property, { seed: 1 });
+    await fc.assert(property, { seed: 1 });
   });
 
   test('reads the same as Windows saves it', () => {

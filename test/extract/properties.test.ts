@@ -1,5 +1,5 @@
 import { load } from 'cheerio';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
 import { expect, test } from 'vitest';
 import { extractFrom, markdownOf } from './support.ts';
@@ -68,7 +68,7 @@ const markdownOfPage = async (body: string) => (await extractFrom(`<title>Firing
 
 test('changing the furniture never changes the Markdown', () =>
   fc.assert(
-    fc.asyncProperty(layout, content, furniture, furniture, async (page, text, before, after) => {
+    fc.property(layout, content, furniture, furniture, async (page, text, before, after) => {
       expect(await markdownOfPage(page(text, after))).toBe(await markdownOfPage(page(text, before)));
     }),
     RUNS,
@@ -76,7 +76,7 @@ test('changing the furniture never changes the Markdown', () =>
 
 test('changing a word or number of the content always does', () =>
   fc.assert(
-    fc.asyncProperty(layout, content, furniture, fc.nat(), async (page, text, around, pick) => {
+    fc.property(layout, content, furniture, fc.nat(), async (page, text, around, pick) => {
       const places = [...text.matchAll(/\w+(?![^<]*>)/g)];
       const { index } = places[pick % places.length]!;
       const edited = `${text.slice(0, index)}7${text.slice(index + 1)}`;
@@ -112,7 +112,7 @@ test('text reads the same once the Markdown is rendered, whatever it looks like'
   );
   const read = (html: string) => load(html).text().replace(/\s/g, '');
   return fc.assert(
-    fc.asyncProperty(place, inline, async (markup, inner) => {
+    fc.property(place, inline, async (markup, inner) => {
       const html = markup.replace('@', () => inner);
       expect(read(renderer.render(await markdownOf(html)))).toBe(read(html));
     }),
@@ -142,7 +142,7 @@ test('no markup makes it fail', () => {
     fc.tuple(fc.constantFrom(...tags), fc.constantFrom(...attributes)).map(([tag, rest]) => `<${tag}${rest}>`),
   );
   return fc.assert(
-    fc.asyncProperty(fc.array(token, { maxLength: 60, size: 'max' }), async (tokens) => {
+    fc.property(fc.array(token, { maxLength: 60, size: 'max' }), async (tokens) => {
       expect((await extractFrom(tokens.join(''))).markdown).toMatch(/^$|\S\n$/);
     }),
     RUNS,

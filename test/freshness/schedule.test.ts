@@ -1,5 +1,5 @@
 import { CronExpressionParser } from 'cron-parser';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { DAY, HOUR, MINUTE } from '../../src/base/time.ts';
 import { horizonOf, longestGap } from '../../src/freshness/schedule.ts';
@@ -22,7 +22,7 @@ describe('the longest wait between runs', () => {
     [['every day', '0 0 0 * * *'], undefined],
   ])('%j', (crons, gap) => expect(longestGap(triggers(...crons), FRIDAY)).toBe(gap));
 
-  test('is the one found by stepping through the runs', () => {
+  test('is the one found by stepping through the runs', async () => {
     const fields = [
       ['0', '5,50'],
       ['3', '2,20'],
@@ -42,7 +42,7 @@ describe('the longest wait between runs', () => {
       const gaps = times.slice(1).map((time, index) => time - times[index]!);
       expect(longestGap(triggers(cron), FRIDAY)).toBe(Math.max(...gaps));
     };
-    fc.assert(fc.property(crons, agrees), { seed: 11, numRuns: 12 });
+    await fc.assert(fc.property(crons, agrees), { seed: 11, numRuns: 12 });
   });
 });
 

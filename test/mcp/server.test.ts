@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { boundedJson, MAX_RESULT, PAGE_LENGTH, pageOfList, pageOfText } from '../../src/mcp/bounds.ts';
 import { footprint, indexed, textOf } from '../query/support.ts';
@@ -110,7 +110,7 @@ describeWith(sharedWeaviate(), 'a Weaviate server')('the MCP server, on a store 
 });
 
 describe('bounds', () => {
-  it('cuts any text into parts that survive as JSON and add up to it', () => {
+  it('cuts any text into parts that survive as JSON and add up to it', async () => {
     const run = fc.tuple(fc.constantFrom('a', '\n', '😀', '"', '\x01'), fc.nat(PAGE_LENGTH));
     const property = fc.property(fc.array(run, { maxLength: 5 }), (runs) => {
       const text = runs.map(([unit, times]) => unit.repeat(times)).join('');
@@ -123,7 +123,7 @@ describe('bounds', () => {
       }
       expect(joined === text).toBe(true);
     });
-    fc.assert(property, { seed: 12, numRuns: 40 });
+    await fc.assert(property, { seed: 12, numRuns: 40 });
   });
 
   it('pages a list, and marks what else it must cut', () => {

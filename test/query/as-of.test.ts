@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { collect } from '../../src/base/collections.ts';
 import { search } from '../../src/index.ts';
@@ -141,7 +141,7 @@ describe('an overlay', () => {
   it('scores as a store built afresh does, by vector and by keyword', async () => {
     const text = fc.array(fc.constantFrom(...WORDS), { minLength: 1, maxLength: 5 }).map((words) => words.join(' '));
     const corpus = fc.array(fc.option(text), { minLength: 24, maxLength: 24 });
-    const property = fc.asyncProperty(corpus, corpus, fc.nat(24), text, async (now, other, differing, query) => {
+    const property = fc.property(corpus, corpus, fc.nat(24), text, async (now, other, differing, query) => {
       const then = now.map((kept, place) => (place < differing ? other[place]! : kept));
       const chunks = (texts: (string | null)[]) => texts.flatMap((own, place) => (own ? chunkOf(place, own) : []));
       const [overlay, fresh] = [await Overlay.open(await storeOf(chunks(now)), 100), await storeOf(chunks(then))];

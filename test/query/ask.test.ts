@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { citedNumbers, Reply } from '../../src/answer/reply.ts';
 import { ask } from '../../src/index.ts';
@@ -96,7 +96,7 @@ describe('a reply', () => {
     ['**NO\\_ANSWER**', undefined],
     ['NO', 'NO'],
     ['\nNO. It **is** not. \n', 'NO. It **is** not.'],
-  ])('reads %j alike however it is cut', (text, answer) => {
+  ])('reads %j alike however it is cut', async (text, answer) => {
     const property = fc.property(fc.array(fc.nat(text.length)), (cuts) => {
       let shown = '';
       const reply = new Reply((piece) => {
@@ -106,7 +106,7 @@ describe('a reply', () => {
       for (const [index, edge] of edges.slice(1).entries()) reply.add(text.slice(edges[index], edge));
       expect([reply.end(), shown]).toEqual([answer, answer ?? '']);
     });
-    fc.assert(property, { seed: 12 });
+    await fc.assert(property, { seed: 12 });
   });
 
   it('cites by bracketed numbers outside code', () => {

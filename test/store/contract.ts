@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { afterEach, beforeEach, expect, it } from 'vitest';
 import { collect } from '../../src/base/collections.ts';
 import type { Chunk, Filter, Store } from '../../src/store/store.ts';
@@ -82,7 +82,7 @@ export function storeContract(open: () => Promise<Store>) {
       { ...required, contentChangedTime: time, sourceModifiedTime: time },
       { requiredKeys: Object.keys(required) as (keyof typeof required)[] },
     );
-    const written = fc.sample(fields, { seed: 1, numRuns: 200 }).map((each, n) => sample(`n${n}`, each));
+    const written = (await fc.sample(fields, { seed: 1, numRuns: 200 })).map((each, n) => sample(`n${n}`, each));
     await store.put(written);
     const byId = (chunks: Chunk[]) => Object.fromEntries(chunks.map((chunk) => [chunk.id, chunk]));
     expect(byId(await collect(store.chunks({ source: 'docs' })))).toStrictEqual(

@@ -1,5 +1,5 @@
 import { rmSync } from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { beforeAll, expect, test, vi } from 'vitest';
 import { runJob } from '../../src/app/refresh.ts';
 import { type Host, withWorkspace } from '../../src/app/workspace.ts';
@@ -160,7 +160,7 @@ async function contentsOf(store: Store) {
 async function checkHistories(store: () => { provider: string }, seed: number) {
   const [site, openai] = await Promise.all([testSite(), startOpenAI()]);
   const reached = { git: 0, embedder: 0, store: 0 };
-  const property = fc.asyncProperty(history, async (steps) => {
+  const property = fc.property(history, async (steps) => {
     const config = {
       sources: { docs: { url: site.url } },
       embedding: { provider: 'openai', base_url: openai.url },

@@ -1,7 +1,7 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { digest } from '../../src/base/hash.ts';
 import { CHUNKS_ONLY, queryWeaviate } from '../support/direct.ts';
@@ -43,7 +43,7 @@ async function survivesKills(store: { provider: string }) {
   changeSite();
   let duration = await timedRefresh();
 
-  const moments = fc.sample(fc.noBias(fc.nat(1000)), { seed: 1, numRuns: 4 * KILLS });
+  const moments = await fc.sample(fc.noBias(fc.nat(1000)), { seed: 1, numRuns: 4 * KILLS });
   for (let kills = 0; kills < KILLS; ) {
     changeSite();
     const run = project.start('refresh', ...flags);

@@ -1,5 +1,5 @@
 import { gzipSync } from 'node:zlib';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { parseListing } from '../../src/web/listing-formats.ts';
 import { type ListingOptions, readListings } from '../../src/web/listings.ts';
@@ -102,14 +102,14 @@ describe('a listing', () => {
     }
   });
 
-  it('gives back any addresses that were written into it', () => {
+  it('gives back any addresses that were written into it', async () => {
     const address = fc.webPath().map((path) => `${BASE}/x${path}?a=1&b=2`);
     const property = fc.property(fc.array(address, { minLength: 1 }), (urls) => {
       const fromXml = parse(sitemap(...urls.map((url) => url.replaceAll('&', '&amp;'))))!;
       expect(fromXml.pages).toHaveLength(urls.length);
       expect(fromXml).toEqual(parse(urls.join('\n')));
     });
-    fc.assert(property, { seed: 1 });
+    await fc.assert(property, { seed: 1 });
   });
 });
 
