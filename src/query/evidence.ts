@@ -40,12 +40,16 @@ function stemsOf(words: string[]): string[] {
   return words.map((word) => word.slice(0, STEM_LETTERS));
 }
 
-function pairsOf(stems: string[]): string[] {
-  return stems.slice(1).map((stem, index) => `${stems[index]} ${stem}`);
-}
-
-function whichOf(wanted: string[], found: string[]): boolean[] {
-  return wanted.map((item) => found.includes(item));
+/** The stem of the first telling word after each telling word that has this stem. */
+function followersOf(stem: string, stems: string[], words: string[]): string[] {
+  const followers: string[] = [];
+  for (let at = stems.indexOf(stem); at >= 0; at = stems.indexOf(stem, at + 1)) {
+    if (!isTelling(words[at] as string)) continue;
+    let next = at + 1;
+    while (next < words.length && !isTelling(words[next] as string)) next++;
+    followers.push(stems[next] ?? '');
+  }
+  return followers;
 }
 
 export function evidenceOf(chunk: Chunk, keywords: Keywords): Evidence {
@@ -54,14 +58,17 @@ export function evidenceOf(chunk: Chunk, keywords: Keywords): Evidence {
   const words = wordsIn([...headings, text]);
   const labels = wordsIn([...headings, ...(text.match(LABEL) ?? [])]);
   const asked = wordsIn(keywords.words);
+  const [askedStems, stems] = [stemsOf(asked), stemsOf(words)];
   const targets = Array.from(chunk.text.matchAll(LINK_TARGET), ([, target]) => pageKey(target ?? ''));
   return {
     namesInText: share(keywords.names, words),
     namesInLabels: share(keywords.names, labels),
     namesInTitle: share(keywords.names, wordsIn([chunk.title])),
     wordsInLabels: share(asked, labels),
-    words: whichOf(stemsOf(asked), stemsOf(words)),
-    pairs: whichOf(pairsOf(stemsOf(asked)), pairsOf(stemsOf(words.filter(isTelling)))),
+    words: askedStems.map((stem) => stems.includes(stem)),
+    pairs: askedStems
+      .slice(0, -1)
+      .map((stem, at) => followersOf(stem, stems, words).includes(askedStems[at + 1] as string)),
     links: new Set(targets.filter(Boolean)),
   };
 }
