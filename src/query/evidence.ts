@@ -15,8 +15,11 @@ export interface Evidence {
   pairs: boolean[];
   /** The pages that it links to, by `pageKey`. */
   links: Set<string>;
+  /** The share of the chunk's own words that are the text of links. */
+  linkedWords: number;
 }
 
+const LINK_TEXT = /\[[^[\]]*\](?=\([^()\s]*\))/g;
 const LINK_TARGET = /\]\(([^()\s]*)\)/g;
 /** A defined term, or a table row's first cell. */
 const LABEL = /^\*\*[^[].*\*\*$|^\| [^|<]*/gm;
@@ -70,5 +73,6 @@ export function evidenceOf(chunk: Chunk, keywords: Keywords): Evidence {
       .slice(0, -1)
       .map((stem, at) => followersOf(stem, stems, words).includes(askedStems[at + 1] as string)),
     links: new Set(targets.filter(Boolean)),
+    linkedWords: wordsIn(chunk.text.match(LINK_TEXT) ?? []).length / Math.max(1, words.length),
   };
 }

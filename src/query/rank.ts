@@ -31,6 +31,8 @@ const FUSION: Record<'sentence' | 'terms', Record<'nearest' | 'matching', Scale>
 const ALONE: Scale = { weight: 1, power: 1 };
 /** What a hit gains from its own evidence. */
 const HIT = { namesInText: 0.3, namesInLabels: 0.3, wordsInLabels: 0.15, words: 0.3 };
+/** A list of links names many subjects and answers no question. For a sentence, a hit that is all links loses this share. */
+const ALL_LINKS = 0.5;
 /** What a page's best hit gains from the page's other hits, from what they have between them, and from links to it. */
 const PAGE = { others: 0.2, words: 0.6, pairs: 0.3, namesInTitle: 0.5, links: 0.3 };
 /** Each further hit or link that speaks for a page counts this much of the one before. */
@@ -93,7 +95,8 @@ function candidate({ chunk, score }: Hit, keywords: Keywords): Candidate {
     HIT.namesInLabels * evidence.namesInLabels +
     HIT.wordsInLabels * evidence.wordsInLabels +
     HIT.words * covered([evidence.words]);
-  return { chunk, score: score + bonus, evidence };
+  const loss = keywords.isSentence ? ALL_LINKS * evidence.linkedWords : 0;
+  return { chunk, score: (score + bonus) * (1 - loss), evidence };
 }
 
 function supportOf(page: Page, pages: Page[]): number {

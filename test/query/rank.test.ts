@@ -49,3 +49,17 @@ it('gives a page nothing for its links to itself', () => {
   const hits = [hit('first', 'seal', 10), hit('own', '[seal](https://pumps.test/own/#seal)', 9)];
   expect(order('seal', ...hits)).toEqual(['first', 'own']);
 });
+
+it('puts an answer before a list of links for a question, but not for bare terms', () => {
+  const contents = '- [Replace a seal](https://pumps.test/a/)\n- [Drain the tank](https://pumps.test/b/)';
+  const hits = [hit('contents', contents, 10), hit('answer', 'To replace a seal, undo the four bolts.', 9)];
+  expect(order('How do I replace a seal?', ...hits)).toEqual(['answer', 'contents']);
+  expect(order('replace seal', ...hits)).toEqual(['contents', 'answer']);
+});
+
+it('keeps an answer first that links to a few things in passing', () => {
+  const answer =
+    'To replace a seal, undo the four bolts with a [spanner](https://pumps.test/a/) and lift the cover off.';
+  const hits = [hit('answer', answer, 10), hit('mention', 'We replace a seal for free.', 6)];
+  expect(order('How do I replace a seal?', ...hits)).toEqual(['answer', 'mention']);
+});
