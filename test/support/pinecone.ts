@@ -27,11 +27,11 @@ export interface PineconeStandIn {
 }
 
 class Refusal extends Error {
-  constructor(
-    message: string,
-    readonly status = 400,
-  ) {
+  readonly status: number;
+
+  constructor(message: string, status = 400) {
     super(message);
+    this.status = status;
   }
 }
 
