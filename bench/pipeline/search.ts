@@ -1,5 +1,6 @@
-import { cpSync, existsSync, readFileSync } from 'node:fs';
+import { cpSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { plainQuestions } from '../retrieval/queries.ts';
 import { CACHE } from '../sites.ts';
 import { MANUALS, readPages, withContents } from './manuals.ts';
 import { cli, createRepository } from './ours.ts';
@@ -27,8 +28,7 @@ async function indexedCorpus(stage: Stage) {
 
 export async function* search(stage: Stage): AsyncGenerator<Figures> {
   const corpus = await indexedCorpus(stage);
-  const lines = readFileSync(new URL('../retrieval/questions/postgres.tsv', import.meta.url), 'utf8');
-  const questions = lines.match(/^[^#\t\n]+(?=\t)/gm)!;
+  const questions = plainQuestions('postgres.tsv').map(({ text }) => text);
 
   const runs: Timing[] = [];
   for (const question of questions.slice(0, CLI_SEARCHES)) {

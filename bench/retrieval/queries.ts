@@ -16,9 +16,10 @@ export type QuerySets = Record<'index' | 'plain' | 'release', Query[]>;
 const INDEX_SAMPLE = 1000;
 const QUESTIONS = new URL('questions/', import.meta.url);
 
-function plainQuestions(manual: string): Query[] {
+/** The questions in the files whose names start with this. */
+export function plainQuestions(prefix: string): Query[] {
   return readdirSync(QUESTIONS)
-    .filter((file) => file.startsWith(manual))
+    .filter((file) => file.startsWith(prefix))
     .flatMap((file) => readFileSync(new URL(file, QUESTIONS), 'utf8').split('\n'))
     .filter((line) => line && !line.startsWith('# '))
     .map((line) => line.split('\t'))
