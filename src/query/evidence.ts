@@ -19,8 +19,8 @@ export interface Evidence {
   linkedWords: number;
 }
 
-const LINK_TEXT = /\[[^[\]]*\](?=\([^()\s]*\))/g;
 const LINK_TARGET = /\]\(([^()\s]*)\)/g;
+const LINK_TEXT = new RegExp(String.raw`\[[^[\]]*(?=${LINK_TARGET.source})`, 'g');
 /** A defined term, or a table row's first cell. */
 const LABEL = /^\*\*[^[].*\*\*$|^\| [^|<]*/gm;
 /** Words that begin alike count as one, which takes off most endings in most languages. */
